@@ -1,0 +1,1 @@
+"""Ghotona finds gatherings, never people, in Bengali and Banglish social posts."""

@@ -1,0 +1,3 @@
+from ghotona.cli import main
+
+main()

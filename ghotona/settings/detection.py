@@ -1,0 +1,31 @@
+"""What the detector uses, and what it keeps."""
+
+from pathlib import Path
+
+import click
+
+from ghotona.settings import Setting
+
+HOME = Setting(
+    "home",
+    click.Path(file_okay=False, path_type=Path),
+    Path(".ghotona"),
+    "The folder for the database and trained models.",
+)
+MODEL = Setting("model", str, "default", "default, paper-bnb, paper-svm, paper-dt, a version or a path.", "NAME")
+LEXICONS = Setting(
+    "lexicons",
+    click.Path(exists=True, file_okay=False, path_type=Path),
+    None,
+    "A folder of your own words, spellings and places, added to the bundled ones.",
+)
+KEEP_LINKS = Setting("keep_links", bool, False, "Keep each post's url, which often names its author.")
+NEUTRAL_SAMPLE = Setting(
+    "neutral_sample",
+    click.FloatRange(0, 1),
+    0.01,
+    "The share of confidently neutral posts that keep their text, for finding missed events.",
+    "SHARE",
+)
+
+DETECTION = (HOME, MODEL, LEXICONS, KEEP_LINKS, NEUTRAL_SAMPLE)

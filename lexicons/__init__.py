@@ -1,0 +1,1 @@
+"""The language: letters, tokens, spellings, and the word lists as data files."""

@@ -1,0 +1,136 @@
+"""Texts as one array of small symbols, in which spellings that readers take as the same are the same."""
+
+import unicodedata
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from lexicons.arrays import Bytes, Flags, Indices, bounds_of
+
+
+class Kind(IntEnum):
+    """Neighbours of one kind make one token, but each mark and each emoji is a token of its own."""
+
+    SPACE = 0
+    BENGALI = 1
+    LATIN = 2
+    FOREIGN = 3
+    NUMBER = 4
+    MARK = 5
+    EMOJI = 6
+
+
+# Escaped, since editors split these three into a letter and a nukta.
+RRA, RHA, YYA = "\u09dc", "\u09dd", "\u09df"
+NUKTA, AU_MARK = "\u09bc", "\u09d7"
+# The hasanta after র or ম. It is kept apart because a ব or য after it is still sounded: পূর্ব, but বিশ্ব.
+SOUNDED_HASANTA = "\ue000"
+FOREIGN, EMOJI, SMILE, FROWN, SILENT = "ʘ", "☐", "☺", "☹", "\ue001"
+
+_ALPHABET = {
+    Kind.SPACE: " @<()" + SILENT,
+    Kind.BENGALI: "অআইউঋএঐওঔকখগঘঙচছজঝঞটঠডঢতথদধনপফবভমযরলসহািুৃেৈোৌ্ংৰৱ" + RRA + YYA + NUKTA + AU_MARK + SOUNDED_HASANTA,
+    Kind.LATIN: "abcdefghijklmnopqrstuvwxyz",
+    Kind.FOREIGN: FOREIGN,
+    Kind.NUMBER: "0123456789",
+    Kind.MARK: "।.,!?:/-",
+    Kind.EMOJI: EMOJI + SMILE + FROWN,
+}
+LETTERS = "".join(_ALPHABET.values())
+SYMBOL = {letter: symbol for symbol, letter in enumerate(LETTERS)}
+KINDS = bytes(kind for kind, letters in _ALPHABET.items() for _ in letters).ljust(256, b"\0")
+PRINTED = LETTERS.replace(SOUNDED_HASANTA, "্")
+
+# Each group is read as its last letter.
+_FOLDS = (
+    *("ীি", "ূু", "ঈই", "ঊউ", "ণন", "শষস", "ৎত", "ৄৃ", "ৠঋ", RHA + RRA, "৷॥|\n।", "…؟.", ";،,", "–—−‐‑-"),
+    # Nobody types these alike twice: chandrabindu, visarga, joiners, soft hyphen, emoji variants, skin tones.
+    "ঁঃ\u200b\u200c\u200d\u2060\ufeff\u00ad\ufe0e\ufe0f\u20e3🏻🏼🏽🏾🏿" + SILENT,
+)
+_FOREIGN_BLOCKS = ((0xDF, 0xF6), (0xF8, 0x2AF), (0x370, 0x963), (0x966, 0x97F), (0xA00, 0x1FFF), (0x3040, 0xD7FF))
+_EMOJI_BLOCKS = ((0x2300, 0x23FF), (0x2600, 0x27BF), (0x2B00, 0x2BFF), (0x1F1E6, 0x1FAFF))
+# Accented, full-width and the "bold" or "script" letters of decorated posts.
+_STYLED_BLOCKS = ((0x41, 0x5A), (0xC0, 0x17F), (0xFF01, 0xFF5A), (0x1D400, 0x1D6A3), (0x1D7CE, 0x1D7FF))
+# Two code points that are one letter, and what they become.
+_PAIRS = {
+    "য" + NUKTA: YYA + SILENT,
+    "ড" + NUKTA: RRA + SILENT,
+    "ঢ" + NUKTA: RRA + SILENT,
+    "ব" + NUKTA: "র" + SILENT,
+    "ে" + "া": "ো" + SILENT,
+    "ে" + AU_MARK: "ৌ" + SILENT,
+    "অ" + "া": "আ" + SILENT,
+    "র্": "র" + SOUNDED_HASANTA,
+    "ম্": "ম" + SOUNDED_HASANTA,
+    ":)": SMILE + SILENT,
+    ":(": FROWN + SILENT,
+}
+
+
+def _symbol_table() -> Bytes:
+    table = np.zeros(0x110000, np.uint8)
+    for blocks, letter in ((_FOREIGN_BLOCKS, FOREIGN), (_EMOJI_BLOCKS, EMOJI)):
+        for first, last in blocks:
+            table[first : last + 1] = SYMBOL[letter]
+    for first, last in _STYLED_BLOCKS:
+        for point in range(first, last + 1):
+            plain = unicodedata.normalize("NFKD", chr(point))[0].lower()
+            table[point] = SYMBOL.get(plain, table[point])
+    table[0x300:0x370] = SYMBOL[SILENT]  # combining accents
+    table[ord("০") : ord("৯") + 1] = [SYMBOL[digit] for digit in "0123456789"]
+    for letter in set(LETTERS) - {SOUNDED_HASANTA, SILENT}:
+        table[ord(letter)] = SYMBOL[letter]
+    for group in _FOLDS:
+        table[[ord(letter) for letter in group[:-1]]] = SYMBOL[group[-1]]
+    return table
+
+
+_SYMBOL_OF_POINT = _symbol_table()
+
+
+def translate(symbols: Bytes, table: bytes, delete: bytes = b"") -> Bytes:
+    """`table[symbols]`, by the bytes method, which is three times as fast as NumPy's look-up."""
+    return np.frombuffer(symbols.tobytes().translate(table, delete), np.uint8)
+
+
+class Letters:
+    """A batch of texts, each followed by a space, with one symbol for each code point."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self.texts = texts
+        self.bounds = bounds_of(np.fromiter(map(len, texts), np.intp, len(texts)) + 1)
+        self.points = np.frombuffer(" ".join([*texts, ""]).encode("utf-32-le", "surrogatepass"), np.uint32)
+        self.symbols: Bytes = _SYMBOL_OF_POINT.take(self.points, mode="wrap")
+        self._join_pairs()
+
+    def _join_pairs(self) -> None:
+        symbols = self.symbols
+        firsts = np.flatnonzero(translate(symbols[:-1], _PAIR_FIRSTS) & translate(symbols[1:], _PAIR_SECONDS) != 0)
+        joined = _JOINED[symbols[firsts], symbols[firsts + 1]]
+        found = joined[:, 0] != 0
+        symbols[firsts[found]], symbols[firsts[found] + 1] = joined[found].T
+
+    def texts_at(self, positions: Indices) -> Indices:
+        """The text that each position lies in."""
+        return np.searchsorted(self.bounds, positions, "right") - 1
+
+    def among(self, first: str, last: str) -> Flags:
+        """Where the symbol lies between these two in the alphabet."""
+        return self.symbols - np.uint8(SYMBOL[first]) <= SYMBOL[last] - SYMBOL[first]
+
+
+def _pair_tables() -> tuple[bytes, bytes, Bytes]:
+    """One bit for each letter that can end a pair finds all pairs in one pass."""
+    firsts, seconds, joined = bytearray(256), bytearray(256), np.zeros((128, 128, 2), np.uint8)
+    enders = sorted({pair[1] for pair in _PAIRS})
+    for pair, result in _PAIRS.items():
+        first, second = pair[0], pair[1]
+        bit = 1 << enders.index(second)
+        firsts[SYMBOL[first]] |= bit
+        seconds[SYMBOL[second]] = bit
+        joined[SYMBOL[first], SYMBOL[second]] = [SYMBOL[letter] for letter in result]
+    return bytes(firsts), bytes(seconds), joined
+
+
+_PAIR_FIRSTS, _PAIR_SECONDS, _JOINED = _pair_tables()

@@ -1,0 +1,4 @@
+.PHONY: models
+
+models: .venv/.runtime
+	$(BIN)/python -m trainer.shipped $(DATA)

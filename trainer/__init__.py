@@ -1,0 +1,1 @@
+"""Fitting, evaluation, the model registry, refresh and the sentiment studies."""
