@@ -47,10 +47,13 @@ class EventLexicon:
     def _variants(self) -> VariantMatcher:
         return VariantMatcher(self._word_list)
 
-    def match(self, tokens: Tokens, misspellings: bool = True) -> EventMatches:
+    def word_classes(self, tokens: Tokens) -> Indices:
+        """The quick part of `match`: no phrases and no misspellings."""
+        return self._word_classes.take(self._words.find(tokens))
+
+    def match(self, tokens: Tokens) -> EventMatches:
         words = self._words.find(tokens)
-        if misspellings:
-            self._variants.fill_in(words, tokens)
+        self._variants.fill_in(words, tokens)
         phrases = self._phrases.find(tokens)
         phrase_classes = np.zeros(len(tokens), np.intp)
         for offset in range(LONGEST_PHRASE):

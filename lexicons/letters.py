@@ -42,11 +42,13 @@ SYMBOL = {letter: symbol for symbol, letter in enumerate(LETTERS)}
 KINDS = bytes(kind for kind, letters in _ALPHABET.items() for _ in letters).ljust(256, b"\0")
 PRINTED = LETTERS.replace(SOUNDED_HASANTA, "্")
 
+APOSTROPHES = "'‘’"
 # Each group is read as its last letter.
 _FOLDS = (
     *("ীি", "ূু", "ঈই", "ঊউ", "ণন", "শষস", "ৎত", "ৄৃ", "ৠঋ", RHA + RRA, "৷॥|\n।", "…؟.", ";،,", "–—−‐‑-"),
     # Nobody types these alike twice: chandrabindu, visarga, joiners, soft hyphen, emoji variants, skin tones.
     "ঁঃ\u200b\u200c\u200d\u2060\ufeff\u00ad\ufe0e\ufe0f\u20e3🏻🏼🏽🏾🏿" + SILENT,
+    APOSTROPHES + SILENT,  # they part an ending from its word: মেলা’য়
 )
 _FOREIGN_BLOCKS = ((0xDF, 0xF6), (0xF8, 0x2AF), (0x370, 0x963), (0x966, 0x97F), (0xA00, 0x1FFF), (0x3040, 0xD7FF))
 _EMOJI_BLOCKS = ((0x2300, 0x23FF), (0x2600, 0x27BF), (0x2B00, 0x2BFF), (0x1F1E6, 0x1FAFF))

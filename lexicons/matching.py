@@ -27,8 +27,8 @@ def _endings() -> dict[str, list[str]]:
 class Forms:
     """Every inflected form of some words: the bare words first, in their order, and then the rest."""
 
-    def __init__(self, words: Sequence[str], inflect: bool = True) -> None:
-        self.tokens = tokens = Tokens([_inflections(word) if inflect else word for word in words])
+    def __init__(self, words: Sequence[str]) -> None:
+        self.tokens = tokens = Tokens([_inflections(word) for word in words])
         bare = np.zeros(len(tokens), bool)
         bare[tokens.bounds[:-1][np.diff(tokens.bounds) > 0]] = True
         self.order = np.argsort(~bare, kind="stable")
@@ -43,18 +43,20 @@ def _inflections(word: str) -> str:
 class WordMatcher:
     """A Bengali token must be spelt like a word; a Latin one may also just sound like it.
 
-    Of several words the first wins. A token that is one of the `ignored` words only matches if it is spelt so.
+    Of several words the first wins. The `ignored` words are never taken for an inflection or a sound of another.
+    The `exact` words, numbered on from `words`, match only as they are spelt.
     """
 
-    def __init__(self, words: Sequence[str], ignored: Sequence[str] = (), inflect: bool = True) -> None:
-        forms, blockers = Forms(words, inflect), Tokens(ignored)
-        blocked = np.full(len(blockers), MISSING)
-        spelt, bare = forms.tokens.identities[forms.order], len(words)
-        self._by_spelling = HashTable(
-            np.concatenate([spelt[:bare], blockers.identities, spelt[bare:]]),
-            np.concatenate([forms.words[:bare], blocked, forms.words[bare:]]),
+    def __init__(self, words: Sequence[str], ignored: Sequence[str] = (), exact: Sequence[str] = ()) -> None:
+        self._forms, self._blockers = forms, blockers = Forms(words), Tokens(ignored)
+        spelt, bare, rigid = forms.tokens.identities[forms.order], len(words), Tokens(exact)
+        by_priority = (
+            (spelt[:bare], forms.words[:bare]),
+            (blockers.identities, np.full(len(blockers), MISSING)),
+            (rigid.identities, rigid.owners + bare),
+            (spelt[bare:], forms.words[bare:]),
         )
-        self._forms, self._blockers = forms, blockers
+        self._by_spelling = HashTable(*map(np.concatenate, zip(*by_priority, strict=True)))
 
     @cached_property
     def _by_sound(self) -> HashTable:

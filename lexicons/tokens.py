@@ -8,7 +8,7 @@ import numpy as np
 
 from lexicons import masking
 from lexicons.arrays import Bytes, Flags, Hashes, Indices, mix
-from lexicons.letters import EMOJI, KINDS, PRINTED, SILENT, SYMBOL, Kind, Letters, translate
+from lexicons.letters import APOSTROPHES, EMOJI, KINDS, PRINTED, SILENT, SYMBOL, Kind, Letters, translate
 from lexicons.sounds import FIRST, PRINTED_SOUNDS, sound_out
 
 _SAME = bytes(range(256))
@@ -101,6 +101,12 @@ class Tokens:
         identities[emoji] = self._letters.points[self._unsilenced(self._starts[emoji])].astype(np.uint64) << 8
         return identities
 
+    def are_capitals(self, tokens: Indices) -> Flags:
+        """Whether each of these tokens starts with two Latin capitals."""
+        starts = self._unsilenced(self._starts[tokens])
+        points = self._letters.points[[starts, starts + 1]]
+        return ((points >= ord("A")) & (points <= ord("Z"))).all(axis=0)
+
     def spans(self, tokens: Indices) -> tuple[Indices, Indices]:
         """Where these tokens start and end in their own texts."""
         starts, offsets = self._starts[tokens], self._letters.bounds[self.owners[tokens]]
@@ -112,7 +118,7 @@ class Tokens:
         if lasts is not None:
             ends = self.spans(lasts)[1]
         places = zip(self.owners[firsts].tolist(), starts.tolist(), ends.tolist(), strict=True)
-        return [self.texts[owner][start:end] for owner, start, end in places]
+        return [self.texts[owner][start:end].rstrip(APOSTROPHES) for owner, start, end in places]
 
     def per_text(self, values: Flags | np.ndarray) -> np.ndarray:
         """The sum of a value for each token over each text."""

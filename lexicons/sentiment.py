@@ -1,0 +1,100 @@
+"""VADER's rules, for batches and for Bengali, where negation follows the word and the danda ends a sentence."""
+
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from vaderSentiment.vaderSentiment import B_INCR, C_INCR, N_SCALAR
+
+from lexicons.arrays import Indices
+from lexicons.files import OwnLexicons
+from lexicons.letters import SYMBOL, Kind
+from lexicons.sounds import FIRST
+from lexicons.tokens import Tokens
+from lexicons.valences import Role, ValenceLexicon
+
+Scores = NDArray[np.float64]
+
+NEUTRAL_BAND = 0.05
+# VADER has these in its functions, where they cannot be imported.
+_ALPHA = 15
+_BOOST_BY_DISTANCE = (1, 0.95, 0.9)
+_BEFORE_CONTRAST, _AFTER_CONTRAST = 0.5, 1.5
+_PER_EXCLAMATION, _PER_QUESTION, _MANY_QUESTIONS = 0.292, 0.18, 0.96
+# ভালো না, ভালো লাগে না
+_NEGATION_REACH = 2
+
+
+class SentimentScorer(Protocol):
+    def compound(self, tokens: Tokens) -> Scores:
+        """Each text's sentiment, from -1 to 1."""
+
+
+class VaderRules:
+    def __init__(self, own: OwnLexicons) -> None:
+        self._lexicon = ValenceLexicon(own)
+
+    def compound(self, tokens: Tokens) -> Scores:
+        scored, valences = self.valences(tokens)
+        totals = np.bincount(tokens.owners[scored], valences, len(tokens.texts))
+        totals = totals + np.sign(totals.round(9)) * _emphasis(tokens)
+        return totals / np.sqrt(totals * totals + _ALPHA)
+
+    def valences(self, tokens: Tokens) -> tuple[Indices, Scores]:
+        """The tokens that carry sentiment, and what each adds after the rules."""
+        entries = self._lexicon.find(tokens)
+        valences, roles = self._lexicon.valences.take(entries), self._lexicon.roles.take(entries)
+        scored = np.flatnonzero(valences != 0)
+        valences = valences[scored]
+        signs = np.sign(valences)
+        shouted = _shouted(tokens, scored)
+        valences[shouted] += signs[shouted] * C_INCR
+
+        # A modifier reaches no further than its clause.
+        modifiers = np.flatnonzero(roles != 0)
+        edges = np.zeros(len(tokens) + 1, bool)
+        edges[tokens.bounds] = True
+        edges[:-1] |= tokens.kinds == Kind.MARK
+        reached = np.ones(len(scored), bool)
+        for distance, damping in enumerate(_BOOST_BY_DISTANCE, 1):
+            reached &= ~edges.take(scored - distance + 1, mode="clip")
+            before = roles.take(scored - distance, mode="clip") * reached
+            valences += signs * B_INCR * damping * ((before == Role.BOOSTER) * 1 - (before == Role.DAMPENER))
+            valences[before == Role.NEGATION_BEFORE] *= N_SCALAR
+        reached, negated = tokens.is_word[scored], np.zeros(len(scored), bool)
+        for distance in range(1, _NEGATION_REACH + 1):
+            reached &= ~edges.take(scored + distance, mode="clip")
+            negated |= reached & (roles.take(scored + distance, mode="clip") == Role.NEGATION_AFTER)
+        valences[negated] *= N_SCALAR
+        return scored, valences * _contrast(tokens, scored, modifiers[roles[modifiers] == Role.CONTRAST])
+
+
+def polarities(compounds: Scores) -> Indices:
+    """0 for negative, 1 for neutral and 2 for positive."""
+    return (compounds > -NEUTRAL_BAND).astype(np.intp) + (compounds >= NEUTRAL_BAND)
+
+
+def _shouted(tokens: Tokens, scored: Indices) -> Indices:
+    """Capitals stress a word only in a text that is not all capitals."""
+    latin = np.flatnonzero(tokens.kinds[scored] == Kind.LATIN)
+    capitals = latin[tokens.are_capitals(scored[latin])]
+    owners = tokens.owners[scored[capitals]].tolist()
+    mixed = {owner: not (tokens.texts[owner].isupper() and tokens.texts[owner].isascii()) for owner in set(owners)}
+    return capitals[np.array([mixed[owner] for owner in owners], bool)]
+
+
+def _contrast(tokens: Tokens, scored: Indices, contrasts: Indices) -> Scores:
+    """What follows a text's first "but" outweighs what comes before it."""
+    first = np.full(len(tokens.texts), -1)
+    first[tokens.owners[contrasts[::-1]]] = contrasts[::-1]
+    first = first[tokens.owners[scored]]
+    return np.where(first < 0, 1, np.where(scored < first, _BEFORE_CONTRAST, _AFTER_CONTRAST))
+
+
+def _emphasis(tokens: Tokens) -> Scores:
+    exclamations, questions = (
+        np.bincount(tokens.owners[tokens.spellings.heads == SYMBOL[mark] | FIRST], minlength=len(tokens.texts))
+        for mark in "!?"
+    )
+    asking = np.where(questions > 3, _MANY_QUESTIONS, questions * _PER_QUESTION) * (questions > 1)
+    return np.minimum(exclamations, 4) * _PER_EXCLAMATION + asking
