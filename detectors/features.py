@@ -1,5 +1,6 @@
 """What the models see of a batch of posts. Training and serving both take it from here."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -28,7 +29,7 @@ class Lexicons:
         self.events = EventLexicon(own)
         self.sentiment = sentiment or VaderRules(own)
 
-    def features(self, texts: list[str]) -> "Features":
+    def features(self, texts: Sequence[str]) -> "Features":
         tokens = Tokens(texts)
         return Features(tokens, self.events, self.sentiment.compound(tokens))
 

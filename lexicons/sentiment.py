@@ -29,6 +29,9 @@ class SentimentScorer(Protocol):
     def compound(self, tokens: Tokens) -> Scores:
         """Each text's sentiment, from -1 to 1."""
 
+    def valences(self, tokens: Tokens) -> tuple[Indices, Scores]:
+        """The tokens that carry sentiment, and what each adds."""
+
 
 class VaderRules:
     def __init__(self, own: OwnLexicons) -> None:
@@ -41,7 +44,6 @@ class VaderRules:
         return totals / np.sqrt(totals * totals + _ALPHA)
 
     def valences(self, tokens: Tokens) -> tuple[Indices, Scores]:
-        """The tokens that carry sentiment, and what each adds after the rules."""
         entries = self._lexicon.find(tokens)
         valences, roles = self._lexicon.valences.take(entries), self._lexicon.roles.take(entries)
         scored = np.flatnonzero(valences != 0)

@@ -1,0 +1,46 @@
+"""The `default` model: a screen for every post, and a network for the few that pass it."""
+
+from dataclasses import fields
+from functools import partial
+
+import numpy as np
+
+from detectors.classifier import NEUTRAL, Judgement
+from detectors.features import Features
+from detectors.modelfile import ModelFile
+from detectors.network import Network, softmax
+from detectors.records import LABELS
+from detectors.screen import Screen
+from lexicons.arrays import Indices, bounds_of, ranges
+
+
+class DefaultModel:
+    KIND = "default"
+
+    def __init__(self, file: ModelFile) -> None:
+        self.file = file
+        self.name: str = file.meta["name"]
+        self.unsure_below: float = file.meta["unsure_below"]
+        self.clear_below: float = file.meta["clear_below"]
+        self.first_stage = Screen(file.arrays["screen"])
+        self.network = Network(**{field.name: file.arrays[field.name] for field in fields(Network)})
+
+    def screen(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
+        chances = self.first_stage.event_chances(features)
+        return chances >= self.clear_below, 1 - chances
+
+    def judge(self, features: Features) -> Judgement:
+        vectors = self.network.embed(self.network.rows(features.token_hashes))
+        scores = self.network.forward(vectors, features.tokens.bounds).scores
+        weigh = partial(self._weigh, vectors, features.tokens.bounds)
+        return Judgement(softmax(scores[:, : len(LABELS)]), scores[:, len(LABELS) :].argmax(axis=1), weigh)
+
+    def _weigh(self, vectors: np.ndarray, bounds: Indices, posts: Indices, labels: Indices) -> np.ndarray:
+        """Gradient times input, which in a network of straight pieces is each token's share of the score."""
+        lengths = np.diff(bounds)[posts]
+        vectors = vectors[ranges(bounds[posts], lengths)]
+        done = self.network.forward(vectors, bounds_of(lengths))
+        rivals = np.where(labels == NEUTRAL, 1 + done.scores[:, 1 : len(LABELS)].argmax(axis=1), NEUTRAL)
+        choose = np.eye(done.scores.shape[1])
+        gradients = self.network.backward(done, choose[labels] - choose[rivals]).tokens
+        return np.einsum("ij,ij->i", gradients, vectors.astype(np.float32))
