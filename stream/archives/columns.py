@@ -1,0 +1,96 @@
+"""The usual names of columns, and finding a header or a column by them."""
+
+import functools
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from lexicons.errors import GhotonaError
+from stream.archives.blocks import cell_text
+
+MAX_TITLE_ROWS = 30
+_MAX_COLUMNS_LISTED = 60
+_NOT_IN_A_NAME = re.compile(r"[\s_.\-\ufeff\u200b-\u200d]+")
+
+# For each role, ranks of names. The best rank present wins; two texts or labels of one rank are unclear.
+_USUAL = {
+    "text": (
+        "full_text",
+        "text text_original",
+        "message body content post_text post_content post_message message_text comment_text tweet_text raw_content "
+        "caption caption.text selftext টেক্সট লেখা বার্তা",
+        "post comment tweet sentence review text_display পোস্ট মন্তব্য",
+        "description headline title posts comments tweets texts messages data শিরোনাম",
+    ),
+    "id": ("id_str id comment_id message_id post_id tweet_id status_id আইডি",),
+    "time": (
+        "created_at created_time creation_time post_created published_at posted_at created_utc unix_timestamp "
+        "date_unixtime timestamp timestamp_ms date_time taken_at created published posted publish_time post_time "
+        "post_date created_date date_posted date_created published_date publish_date pub_date date time তারিখ সময়",
+    ),
+    "url": ("url post_url permalink_url permalink post_link link",),
+    "label": ("label", "polarity sentiment", "class labels event_type", "category"),
+}
+
+
+@functools.lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    """The same for `created_at`, `Created At` and `createdAt`."""
+    return _NOT_IN_A_NAME.sub("", name[:200]).lower()
+
+
+USUAL = {role: [[plain(name) for name in rank.split()] for rank in ranks] for role, ranks in _USUAL.items()}
+_ANY_USUAL = {name for ranks in USUAL.values() for rank in ranks for name in rank}
+_ANY_TEXT = {name for rank in USUAL["text"] for name in rank}
+
+
+class UnclearColumn(GhotonaError):
+    def __init__(self, fault: str, role: str, columns: Sequence[str]) -> None:
+        listed = ", ".join(repr(name[:40]) for name in columns[:_MAX_COLUMNS_LISTED] if name) or "none"
+        super().__init__(f"{fault} Name the {role} column with --{role}-column. The columns are: {listed}.")
+
+
+def find_column(columns: Sequence[str], role: str, chosen: str | None = None) -> str | None:
+    """The column that the user chose for a role (text, id, time, url or label), or else the one with a usual name."""
+    by_name = {plain(name): name for name in reversed(columns)}
+    if chosen:
+        if plain(chosen) not in by_name:
+            raise UnclearColumn(f"There is no column {chosen!r}.", role, columns)
+        return chosen if chosen in columns else by_name[plain(chosen)]
+    for rank in USUAL[role]:
+        found = [by_name[name] for name in rank if name in by_name]
+        if len(found) > 1 and role in ("text", "label"):
+            raise UnclearColumn(f"The {role} could be in {' or '.join(map(repr, found))}.", role, columns)
+        if found:
+            return found[0]
+    return None
+
+
+def need_column(columns: Sequence[str], role: str, chosen: str | None = None) -> str:
+    """`find_column`, or an error that lists the columns."""
+    found = find_column(columns, role, chosen)
+    if found is None:
+        raise UnclearColumn(f"No column has a usual name for the {role}.", role, columns)
+    return found
+
+
+def header_score(row: Sequence[Any], chosen: Sequence[str]) -> tuple[int, bool]:
+    """How many of a row's cells are usual or chosen names of columns, and whether one of them could be the text's."""
+    names = {plain(cell[:200]) for cell in row if isinstance(cell, str)}
+    named = set(map(plain, chosen))
+    return len(names & (_ANY_USUAL | named)), not names.isdisjoint(_ANY_TEXT | named)
+
+
+def find_header(rows: Sequence[Sequence[Any]], chosen: Sequence[str]) -> int:
+    """Which of a table's first rows is its header, below any title, notes or group names."""
+    widths = [sum(1 for cell in row if cell_text(cell).strip()) for row in rows]
+    wide = [index for index, width in enumerate(widths) if 2 * width > max(widths)] or [0]
+    scores = [header_score(row, chosen) for row in rows]
+    # In a narrow row, one usual name may be a title ("Posts") or the start of a note ("Date").
+    named = [index for index, (count, _) in enumerate(scores) if count > 1 or (count and index in wide)]
+    named = named or [index for index, (_, has_text) in enumerate(scores) if has_text and index < wide[0]]
+    return max(named, key=scores.__getitem__) if named else wide[0]
+
+
+def header_names(row: Iterable[Any]) -> list[str]:
+    return [cell_text(cell).strip().encode(errors="replace").decode() for cell in row]

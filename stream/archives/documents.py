@@ -1,0 +1,180 @@
+"""JSON and JSON Lines: finds the posts inside pages and chats, and flattens each into a row."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from stream.archives.blocks import BLOCK_ROWS, Block
+from stream.posts import NOT_DECODED, POST_DECODER, not_a_post, parse_json, settle
+from stream.refusals import MIB, Refused, too_deep, too_large
+
+PUBLIC_CHATS = ("public_channel", "public_supergroup")
+_CHAT_KEYS = ("type", "id", "name", "participants")
+# Keys under which an object holds a list of posts, or of chats.
+_WRAPPERS = ("data", "posts", "items", "results", "records", "rows", "tweets", "comments", "messages", "list")
+_CHAT_LISTS = ("chats", "left_chats")
+_PAGES = ("feed", "posts")
+_HOLDERS = frozenset(_WRAPPERS + _CHAT_LISTS + _PAGES)
+_TEXT_KEYS = ("text", "message", "body", "content", "full_text", "created_time")
+_KEPT_WHOLE = ("rich_message", "comments")
+_MAX_COLUMNS = 5_000
+_MAX_COLUMN_DEPTH = 12
+
+_VALUES = msgspec.json.Decoder(msgspec.Raw)
+_SHALLOW: msgspec.json.Decoder[Any] = msgspec.json.Decoder(list[msgspec.Raw] | dict[str, msgspec.Raw] | str)
+
+
+class _Rows:
+    """Gathers rows into blocks. The columns are all that have been seen so far."""
+
+    def __init__(self, unit: str) -> None:
+        self._unit = unit
+        self._columns: dict[str, Any] = {}
+        self._start()
+
+    def _start(self) -> None:
+        self.rows: list[dict[str, Any]] = []
+        self.lines: list[int] = []
+        self.refusals: list[tuple[int, Refused]] = []
+        self.skipped: Counter[str] = Counter()
+
+    def add(self, found: dict[str, Any] | Refused | int, line: int) -> None:
+        if isinstance(found, dict):
+            self.rows.append(found)
+            self.lines.append(line)
+            if len(self._columns) < _MAX_COLUMNS:
+                self._columns.update(found)
+        elif isinstance(found, Refused):
+            self.refusals.append((line, found))
+        elif found:
+            self.skipped["in_private_chats"] += found
+
+    def take(self) -> Block:
+        rows = self.rows
+        block = Block(
+            list(self._columns),
+            self.lines,
+            lambda name: [row.get(name) for row in rows],
+            self._unit,
+            self.refusals,
+            self.skipped,
+            open_ended=True,
+        )
+        self._start()
+        return block
+
+
+def line_blocks(runs: Iterable[bytes | None], is_plain: Callable[[Block], bool]) -> Iterator[Block]:
+    """`is_plain` says of a sample whether its columns are those of a `Post`, which can then be decoded directly."""
+    rows, first = _Rows("line"), 1
+    for run in runs:
+        if run is None:
+            yield Block(refusals=[(first, too_large("line"))])
+            first += 1
+            continue
+        block = None
+        with contextlib.suppress(*NOT_DECODED):
+            posts = POST_DECODER.decode_lines(run)
+            if settle(posts):
+                ends = (run[: run.find(b"\n") + 1], run[run.rfind(b"\n") + 1 :])
+                sample = _parse_lines(ends, 0, rows)
+                if len(sample.lines) == sum(map(bool, ends)) and is_plain(sample):
+                    block = Block(posts=posts)
+        yield block or _parse_lines(run.split(b"\n"), first, rows)
+        first += run.count(b"\n") + 1
+
+
+def _parse_lines(lines: Iterable[bytes], first: int, rows: _Rows) -> Block:
+    for number, line in enumerate(lines, first):
+        if not line or line.isspace() or line.startswith(b"```"):
+            continue
+        try:
+            for found in _posts_in(parse_json(line), {}):
+                rows.add(found, number)
+        except Refused as refusal:
+            rows.add(refusal, number)
+        except RecursionError:
+            rows.add(too_deep(), number)
+    return rows.take()
+
+
+def document_blocks(data: bytearray) -> Iterator[Block]:
+    """One JSON value, or several in a row. Large lists are decoded an item at a time, which saves most of the memory."""
+    try:
+        values = _VALUES.decode_lines(data)
+    except NOT_DECODED:
+        values = [parse_json(data)]
+    rows, number = _Rows("item"), 0
+    for value in map(_opened, values):
+        for item in map(_opened, value) if isinstance(value, list) else [value]:
+            for found in _posts_in({"text": item} if isinstance(item, str) else item, {}):
+                number += 1
+                rows.add(found, number)
+                if number % BLOCK_ROWS == 0:
+                    yield rows.take()
+    yield rows.take()
+
+
+def _opened(value: Any) -> Any:
+    """A value that may not be decoded yet. The items of a large list stay so. A bad one becomes its refusal."""
+    if not isinstance(value, msgspec.Raw):
+        return value
+    try:
+        if len(value) < MIB:
+            return parse_json(bytes(value))
+        opened = _SHALLOW.decode(value)
+    except Refused as refusal:
+        return refusal
+    except ValueError:
+        return None
+    return {key: _opened(inner) for key, inner in opened.items()} if isinstance(opened, dict) else opened
+
+
+def _posts_in(value: Any, context: dict[str, Any]) -> Iterator[dict[str, Any] | Refused | int]:
+    """Each post as a row, a refusal for what is none, and for a private chat only the number of its messages."""
+    if isinstance(value, list):
+        for item in map(_opened, value):
+            yield from [not_a_post()] if isinstance(item, list) else _posts_in(item, context)
+    elif not isinstance(value, dict):
+        yield value if isinstance(value, Refused) else not_a_post()
+    elif _HOLDERS.isdisjoint(value):
+        yield _flat(value, context)
+    elif isinstance(value.get("messages"), list) and any(key in value for key in _CHAT_KEYS):
+        if value.get("type") in PUBLIC_CHATS:
+            yield from _posts_in(value["messages"], {"chat.id": value.get("id"), "chat.type": value["type"]})
+        else:
+            yield len(value["messages"])
+    elif chats := [value[key] for key in _CHAT_LISTS if isinstance(value.get(key), dict)]:
+        yield from _posts_in(chats, context)
+    elif any(key in value for key in _TEXT_KEYS):
+        yield _flat(value, context)
+        if isinstance(comments := value.get("comments"), dict) and isinstance(comments.get("data"), list):
+            yield from _posts_in(comments["data"], context)
+    elif wrapper := next((key for key in _WRAPPERS if isinstance(value.get(key), list)), None):
+        yield from _posts_in(value[wrapper], {"feed.page": True} if wrapper == "data" else context)
+    elif page := next((value[key] for key in _PAGES if isinstance(value.get(key), dict)), None):
+        yield from _posts_in(page, context)
+    else:
+        yield _flat(value, context)
+
+
+def _flat(post: dict[str, Any], context: dict[str, Any]) -> dict[str, Any]:
+    """Nested objects become dotted columns, such as `caption.text`."""
+    if not context and dict not in map(type, post.values()):
+        return post
+    row = dict(context)
+
+    def spread(prefix: str, items: Iterable[tuple[Any, Any]], depth: int) -> None:
+        for key, value in items:
+            if isinstance(value, dict) and key not in _KEPT_WHOLE and depth < _MAX_COLUMN_DEPTH:
+                spread(f"{prefix}{key}.", value.items(), depth + 1)
+            elif isinstance(value, list) and 0 < depth < _MAX_COLUMN_DEPTH:
+                spread(f"{prefix}{key}.", enumerate(value[:3]), depth + 1)
+            else:
+                row[f"{prefix}{key}"] = value
+
+    spread("", post.items(), 0)
+    return row

@@ -1,0 +1,102 @@
+"""Which columns of a file hold a post's text, id, time and link, and reading a block through them."""
+
+import datetime as dt
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import Any
+
+from stream.archives.blocks import Block, cell_text
+from stream.archives.columns import UnclearColumn, find_column, need_column, plain
+from stream.archives.exports import ANY_TABLE, EXPORTS
+from stream.archives.options import ReadOptions
+
+_CLOCK = re.compile(r"\s*\d\d?:\d\d")
+
+
+class Layout:
+    """`unclear` is the error to give if no column can be taken for the text."""
+
+    def __init__(self, block: Block, options: ReadOptions, without: str | None = None) -> None:
+        self.columns = block.columns
+        self._open_ended = block.open_ended
+        self._names = {plain(name): name for name in reversed(block.columns) if plain(name) != without}
+        self.export = export = next((known for known in EXPORTS if all(map(self.match, known.marks))), ANY_TABLE)
+        self.zone = options.timezone or export.zone
+        self.unclear: UnclearColumn | None = None
+        self._own_id = not options.id_column
+        self.id = self._find("id", options.id_column, export.id)
+        self.time = self._find("time", options.time_column, export.time)
+        self.url = self._find("url", options.url_column, export.url)
+        self.text: list[str] = []
+        try:
+            self.text = self._find("text", options.text_column, export.text)
+            if not self.text and not (block.open_ended and export.text):
+                need_column(self.columns, "text", options.text_column)
+        except UnclearColumn as error:
+            self.unclear = error
+
+    def match(self, pattern: str) -> str | None:
+        """Of several matches the last by name, which in a wide Facepager file is the row's own level."""
+        pattern = plain(pattern)
+        if "*" not in pattern:
+            return self._names.get(pattern)
+        return max((name for key, name in self._names.items() if fnmatchcase(key, pattern)), default=None)
+
+    def are_posts(self, block: Block) -> list[bool]:
+        keep = [True] * len(block.lines)
+        for pattern, values in self.export.posts_have.items():
+            if name := self.match(pattern):
+                cells = zip(keep, block.cells(name), strict=True)
+                keep = [kept and cell_text(cell).strip().lower() in values for kept, cell in cells]
+        return keep
+
+    def texts(self, block: Block) -> list[Any]:
+        texts = _first_filled(block, self.text)
+        if self.export.clean_text:
+            return list(map(self.export.clean_text, texts))
+        # A spreadsheet turns a post such as "100" into a number.
+        return texts if block.open_ended else [text if type(text) is str else cell_text(text) for text in texts]
+
+    def ids(self, block: Block) -> list[Any]:
+        if len(self.id) > 1:
+            rows = zip(*map(block.cells, self.id), strict=True)
+            return [None if None in parts else "_".join(map(cell_text, parts)) for parts in rows]
+        ids = _first_filled(block, self.id)
+        return list(map(self.export.clean_id, ids)) if self.export.clean_id and self._own_id else ids
+
+    def times(self, block: Block) -> list[Any]:
+        times = _first_filled(block, self.time)
+        if self.time and "date" in plain(self.time[0]) and (clocks := self.match("time")):
+            return list(map(_with_clock, times, block.cells(clocks)))
+        return times
+
+    def urls(self, block: Block) -> list[Any]:
+        return _first_filled(block, self.url)
+
+    def _find(self, role: str, chosen: str | None, patterns: Sequence[str]) -> list[str]:
+        if chosen:
+            if self._open_ended and plain(chosen) not in self._names and role == "text":
+                return []
+            return [need_column(self.columns, role, chosen)]
+        found = [name for name in map(self.match, patterns) if name]
+        if not found and not (patterns and self._open_ended):
+            usual = find_column(list(reversed(self._names.values())), role)
+            return [usual] if usual else []
+        return found
+
+
+def _first_filled(block: Block, names: Sequence[str]) -> list[Any]:
+    cells = block.cells(names[0]) if names else [None] * len(block.lines)
+    for name in names[1:]:
+        cells = [cell or other for cell, other in zip(cells, block.cells(name), strict=True)]
+    return cells
+
+
+def _with_clock(date: Any, clock: Any) -> Any:
+    """Joins a `date` column to the `time` column beside it."""
+    if isinstance(date, dt.datetime) and date.time() == dt.time():
+        date = date.date()
+    if date and ":" not in str(date) and _CLOCK.match(str(clock)):
+        return f"{date} {str(clock).strip()}"
+    return date

@@ -1,0 +1,130 @@
+"""The one reader: blocks from any container, through the file's layout, to batches of posts."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from detectors.records import Post
+from lexicons.errors import GhotonaError
+from stream.archives.account import Batch, Item, Problem
+from stream.archives.blocks import Block, cell_text
+from stream.archives.containers import read_blocks
+from stream.archives.exports import ANY_TABLE
+from stream.archives.layout import Layout
+from stream.archives.options import ReadOptions
+from stream.posts import post_of
+from stream.refusals import Refused
+from stream.times import AmbiguousDate, DateOrder, order_shown
+
+# JSON may start with a few rows that lack their text. After this many, the file has no text column.
+_ROWS_TO_SHOW_A_TEXT = 100
+# A pipe cannot be read twice, so this many blocks are held while looking for a date that shows the order.
+_MAX_BLOCKS_HELD = 50
+
+# Given a block, a function that makes an item of the post in a row, which it is told the index of.
+Finisher = Callable[[Block], Callable[[Post, int], Item]]
+
+
+class Reader:
+    def __init__(self, source: Path | str | IO[bytes], options: ReadOptions, name: str) -> None:
+        self.options = options
+        self._source = Path(source) if isinstance(source, str) else source
+        self._name = name or (str(source) if isinstance(self._source, Path) else "input")
+        self._order = options.date_order
+        self._blocks: Iterator[Block] = iter(())
+        self._reserved: str | None = None
+
+    def posts(self) -> Iterator[Batch[Post]]:
+        with self._open(self._is_plain):
+            while block := next(self._blocks, None):
+                yield Batch(block.posts, progress=block.progress) if block.posts else self._convert(block, None)
+
+    def finished_posts(self, finisher: Finisher[Item], reserved: str) -> Iterator[Batch[Item]]:
+        """Posts with more of their rows. The column `reserved` is never taken for a part of the post."""
+        self._reserved = reserved
+        with self._open():
+            while block := next(self._blocks, None):
+                yield self._convert(block, finisher)
+
+    def rows(self) -> Iterator[Batch[dict[str, str]]]:
+        with self._open():
+            for block in self._blocks:
+                names = list(dict.fromkeys(filter(None, block.columns)))
+                columns = [map(cell_text, block.cells(name)) for name in names]
+                yield self._batch(block, [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)])
+
+    @contextlib.contextmanager
+    def _open(self, is_plain: Callable[[Block], bool] = lambda _block: False) -> Iterator[None]:
+        source = self._source
+        try:
+            with source.open("rb") if isinstance(source, Path) else contextlib.nullcontext(source) as stream:
+                self._blocks = read_blocks(stream, self._name, self.options, is_plain)
+                yield
+        except OSError as error:
+            raise GhotonaError(f"{self._name}: {error.strerror or error}. Check the file's path and rights.") from None
+        except GhotonaError as error:
+            raise GhotonaError(f"{self._name}: {error}") from None
+
+    def _is_plain(self, sample: Block) -> bool:
+        layout = Layout(sample, self.options)
+        found = (layout.id, layout.time, layout.url)
+        same = all(names in ([], [own]) for names, own in zip(found, ("id", "created_at", "url"), strict=True))
+        return same and layout.text == ["text"] and layout.export is ANY_TABLE
+
+    def _convert(self, block: Block, finisher: Finisher[Any] | None) -> Batch[Any]:
+        if not block.lines:
+            return self._batch(block, [])
+        layout = Layout(block, self.options, self._reserved)
+        if layout.unclear:
+            if not block.open_ended or len(block.lines) >= _ROWS_TO_SHOW_A_TEXT:
+                raise layout.unclear
+            block.refusals += [(line, Refused("no_text", str(layout.unclear))) for line in block.lines]
+            return self._batch(block, [])
+        finish = finisher and finisher(block)
+        times = layout.times(block)
+        rows = zip(
+            layout.are_posts(block), layout.texts(block), layout.ids(block), times, layout.urls(block), strict=True
+        )
+        items, zone = [], layout.zone
+        self._order = self._order or order_shown(times[0])
+        for index, (is_post, text, post_id, time, url) in enumerate(rows):
+            if not is_post:
+                block.skipped["not_posts"] += 1
+                continue
+            try:
+                try:
+                    post = post_of(text, post_id, time, url, zone, self._order)
+                except AmbiguousDate:
+                    self._order = self._find_order(times, f"{time!r} ({block.unit} {block.lines[index]})")
+                    post = post_of(text, post_id, time, url, zone, self._order)
+                items.append(finish(post, index) if finish else post)
+            except Refused as refusal:
+                if refusal.reason == "no_text" and layout.export is not ANY_TABLE:
+                    block.skipped["without_text"] += 1  # a photo or a share, which is no fault of the export
+                else:
+                    block.refusals.append((block.lines[index], refusal))
+        return self._batch(block, items)
+
+    def _find_order(self, times: list[Any], example: str) -> DateOrder:
+        """Search the whole column for a date, such as 25/03/2026, that can be read only one way."""
+        with contextlib.ExitStack() as stack:
+            if isinstance(self._source, Path) and self._source.is_file():
+                again = stack.enter_context(self._source.open("rb"))
+                blocks = read_blocks(again, self._name, self.options, lambda _block: False)
+            else:
+                self._blocks, ahead = itertools.tee(self._blocks)
+                blocks = itertools.islice(ahead, _MAX_BLOCKS_HELD)
+            others = (Layout(block, self.options, self._reserved).times(block) for block in blocks if block.lines)
+            values = itertools.chain(times, itertools.chain.from_iterable(others))
+            if order := next(filter(None, map(order_shown, values)), None):
+                return order
+        raise GhotonaError(
+            f"No date shows whether {example} has the day or the month first. "
+            "Give --date-order day-first or --date-order month-first."
+        )
+
+    def _batch(self, block: Block, items: list[Item]) -> Batch[Item]:
+        problems = [Problem(self._name, line, fault.reason, str(fault), block.unit) for line, fault in block.refusals]
+        return Batch(items, sorted(problems), block.skipped, block.progress)

@@ -1,0 +1,130 @@
+"""A file or a pipe as chunks of bytes: unpacked, within limits, and without waiting for a slow writer."""
+
+import codecs
+import io
+import os
+import select
+import time
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+from lexicons.errors import GhotonaError
+from stream.refusals import MAX_RECORD_BYTES, MIB
+
+# About 2,000 short posts, the batch that the detector is quickest on.
+CHUNK_BYTES = MIB // 2
+# What has to be held whole: a JSON document, an unpacked workbook, a Parquet row group.
+MAX_WHOLE_BYTES = 1024 * MIB
+# Real posts shrink to a quarter, and one line repeated to a three-hundredth. Only a bomb shrinks more.
+MAX_UNPACKING_RATIO = 400
+_FREELY_UNPACKED_BYTES = 64 * MIB
+_SECONDS_TO_FILL_A_CHUNK = 0.05
+_GZIP = b"\x1f\x8b"
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+class Incoming(io.RawIOBase):
+    """Counts what is read, and gathers a pipe's small pieces for as long as they come quickly."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream: Any = stream
+        self._read = getattr(stream, "read1", stream.read)
+        self._waits = not stream.seekable() and isinstance(stream, io.BufferedReader) and os.name == "posix"
+        self._count = 0
+        self._size = None
+        if stream.seekable():
+            start = stream.tell()
+            self._size = stream.seek(0, io.SEEK_END) - start
+            stream.seek(start)
+
+    @property
+    def progress(self) -> float | None:
+        return min(self._count / self._size, 1) if self._size else None
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        filled, deadline = 0, None
+        while filled < len(buffer) and (piece := self._read(len(buffer) - filled)):
+            buffer[filled : filled + len(piece)] = piece
+            filled += len(piece)
+            deadline = deadline or time.monotonic() + _SECONDS_TO_FILL_A_CHUNK
+            left = deadline - time.monotonic()
+            if self._waits and (left <= 0 or not select.select([self._stream], [], [], left)[0]):
+                break
+        self._count += filled
+        return filled
+
+    def chunks(self) -> Iterator[bytes]:
+        buffered = io.BufferedReader(self, CHUNK_BYTES)
+        if not buffered.peek().startswith(_GZIP):
+            yield from iter(lambda: buffered.read1(CHUNK_BYTES), b"")
+            return
+        from isal import igzip, isal_zlib
+
+        size = 0
+        try:
+            with igzip.IGzipFile(fileobj=buffered) as unpacked:
+                while chunk := unpacked.read1(CHUNK_BYTES):
+                    size += len(chunk)
+                    # What is read ahead but not yet unpacked would flatter the ratio of a small bomb.
+                    check_unpacking(size, self._count - len(buffered.peek()))
+                    yield chunk
+        except (EOFError, igzip.BadGzipFile, isal_zlib.error):
+            raise GhotonaError("The gzip file is damaged or cut short. Copy or download it again.") from None
+
+
+def check_unpacking(unpacked: int, packed: int) -> None:
+    if unpacked > max(_FREELY_UNPACKED_BYTES, packed * MAX_UNPACKING_RATIO):
+        raise GhotonaError(
+            f"It unpacks to over {MAX_UNPACKING_RATIO} times its size, the limit. If it is genuine, unpack it first."
+        )
+
+
+def check_whole(size: int) -> None:
+    if size > MAX_WHOLE_BYTES:
+        raise GhotonaError("This format is read whole, and the limit is 1 GiB. Split it, or use CSV or JSON Lines.")
+
+
+def whole(chunks: Iterable[bytes]) -> bytearray:
+    data = bytearray()
+    for chunk in chunks:
+        check_whole(len(data) + len(chunk))
+        data += chunk
+    return data
+
+
+def as_utf8(head: bytes, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Text that starts with `head`, with no byte-order mark and with every line ending in a line feed."""
+    if head.startswith(_UTF16_MARKS):
+        texts = codecs.iterdecode(chunks, "utf-16", "surrogatepass")
+        chunks = (text.encode(errors="surrogatepass") for text in texts)
+    prefix = codecs.BOM_UTF8
+    for chunk in chunks:
+        chunk = chunk.removeprefix(prefix)
+        prefix = b"\n" if chunk.endswith(b"\r") else b""
+        yield chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
+
+
+def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes | None]:
+    """Runs of whole lines, without the last line feed. None stands for one line over the limit, which is not held."""
+    pieces: list[bytes] = []
+    size = 0
+    for chunk in chunks:
+        end = chunk.rfind(b"\n")
+        if end < 0:
+            size += len(chunk)
+            pieces = [*pieces, chunk] if size <= MAX_RECORD_BYTES else []
+            continue
+        first_end = chunk.find(b"\n")
+        if size + first_end <= MAX_RECORD_BYTES:
+            yield b"".join([*pieces, memoryview(chunk)[:end]])
+        else:
+            yield None
+            if first_end < end:
+                yield chunk[first_end + 1 : end]
+        pieces = [chunk[end + 1 :]]
+        size = len(pieces[0])
+    if size:
+        yield b"".join(pieces) if size <= MAX_RECORD_BYTES else None
