@@ -1,0 +1,126 @@
+"""Reading whole topics, outside any consumer group. Only committed records are seen."""
+
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import closing
+from typing import NamedTuple, Self
+
+from confluent_kafka import OFFSET_BEGINNING, Consumer, IsolationLevel, KafkaError, KafkaException, TopicPartition
+from confluent_kafka.admin import AdminClient, OffsetSpec
+
+from lexicons.errors import GhotonaError
+from stream.kafka.cluster import Cluster
+
+# A topic's name without the prefix, and a partition.
+Partition = tuple[str, int]
+
+_PATIENCE_SECONDS = 60
+CONSUMER_OPTIONS = {
+    "enable.auto.commit": False,
+    "auto.offset.reset": "earliest",
+    "isolation.level": "read_committed",
+    "queued.max.messages.kbytes": 8 << 10,
+    "fetch.queue.backoff.ms": 10,
+}
+
+
+class Record(NamedTuple):
+    topic: str  # without the prefix
+    partition: int
+    offset: int
+    key: bytes | None
+    value: bytes | None  # None deletes the key
+    arrived: float  # Unix time
+
+
+class Reader:
+    """Follows topics from their beginning, or from `positions`: for each partition, its last offset read plus one."""
+
+    def __init__(
+        self,
+        cluster: Cluster,
+        topics: Iterable[str],
+        positions: Mapping[Partition, int] | None = None,
+        only_partitions: Collection[int] | None = None,
+    ) -> None:
+        self._cluster = cluster
+        self._ends = _end_offsets(cluster, topics, only_partitions)
+        options = {"group.id": cluster.topic("readers"), "enable.partition.eof": True, "fetch.wait.max.ms": 100}
+        self._consumer = Consumer(cluster.for_confluent() | CONSUMER_OPTIONS | options)
+        starts = {partition: (positions or {}).get(partition, OFFSET_BEGINNING) for partition in self._ends}
+        self._consumer.assign([TopicPartition(cluster.topic(name), n, start) for (name, n), start in starts.items()])
+
+    @property
+    def caught_up(self) -> bool:
+        """Whether all that was written before this reader was made has been read, or is known to be aborted."""
+        return not self._ends
+
+    def poll(self, seconds: float = 0.2, most: int = 2000) -> list[Record]:
+        """The next records; none if the topics are quiet or the broker is away."""
+        records = []
+        for message in self._consumer.consume(most, seconds):
+            name = (message.topic() or "").removeprefix(self._cluster.prefix)
+            number, offset, error = message.partition() or 0, message.offset() or 0, message.error()
+            if not error:
+                records.append(
+                    Record(name, number, offset, message.key(), message.value(), message.timestamp()[1] / 1e3)
+                )
+            elif error.code() in (KafkaError.TOPIC_AUTHORIZATION_FAILED, KafkaError.GROUP_AUTHORIZATION_FAILED):
+                raise GhotonaError(f"Kafka would not let this user read ({error.str()}). Check its rights.")
+            elif error.code() != KafkaError._PARTITION_EOF:
+                continue  # the client retries by itself
+            if offset + (not error) >= self._ends.get((name, number), 0):
+                self._ends.pop((name, number), None)
+        return records
+
+    def catch_up(self) -> Iterator[Record]:
+        heard = time.monotonic()
+        while not self.caught_up:
+            if records := self.poll(0.05):
+                yield from records
+                heard = time.monotonic()
+            elif time.monotonic() - heard > _PATIENCE_SECONDS:
+                raise GhotonaError(f"Kafka at {self._cluster.servers} stopped answering. Check it, then start again.")
+
+    def close(self) -> None:
+        self._consumer.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+
+def read_all(cluster: Cluster, topic: str, only_partitions: Collection[int] | None = None) -> Iterator[Record]:
+    """Everything that the topic holds now."""
+    with closing(Reader(cluster, [topic], only_partitions=only_partitions)) as reader:
+        yield from reader.catch_up()
+
+
+def read_latest(cluster: Cluster, topic: str, only_partitions: Collection[int] | None = None) -> dict[bytes, Record]:
+    """A compacted topic as it stands: the last record of each key that was not deleted."""
+    latest: dict[bytes, Record] = {}
+    for record in read_all(cluster, topic, only_partitions):
+        latest.pop(record.key or b"", None)
+        if record.value is not None:
+            latest[record.key or b""] = record
+    return latest
+
+
+def _end_offsets(cluster: Cluster, names: Iterable[str], only: Collection[int] | None) -> dict[Partition, int]:
+    """The true ends, past any open transaction: committed records may lie behind one."""
+    admin = AdminClient(cluster.for_confluent())
+    try:
+        wanted = {
+            TopicPartition(topic, number): OffsetSpec.latest()
+            for topic in map(cluster.topic, names)
+            for number in admin.list_topics(topic, _PATIENCE_SECONDS).topics[topic].partitions
+            if only is None or number in only
+        }
+        if not wanted:
+            raise GhotonaError(f"Kafka has no such topic under {cluster.prefix} yet. Start `ghotona worker` first.")
+        ends = admin.list_offsets(wanted, isolation_level=IsolationLevel.READ_UNCOMMITTED)
+        return {(at.topic.removeprefix(cluster.prefix), at.partition): end.result().offset for at, end in ends.items()}
+    except KafkaException as error:
+        raise GhotonaError(f"Cannot read from Kafka at {cluster.servers} ({error.args[0].str()}). Check it.") from None

@@ -1,0 +1,51 @@
+"""Logs of the long-running commands: on standard error, as JSON Lines unless that is a terminal.
+
+Give a line's fields as `extra`: `log.info("Model in use", extra={"model": name})`. Never log a post's text.
+"""
+
+import datetime as dt
+import logging
+import sys
+import traceback
+from typing import Any
+
+import msgspec
+
+_OWN_PACKAGES = ("ghotona", "stream", "trainer")
+_STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
+
+
+def configure_logs(level: str = "info") -> None:
+    """Libraries log only warnings and worse whatever the level: their debug lines hold records and credentials."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Readable() if sys.stderr.isatty() else JsonLines())
+    logging.basicConfig(level=max(logging.WARNING, logging.getLevelNamesMapping()[level.upper()]), force=True)
+    logging.getLogger().handlers = [handler]
+    logging.captureWarnings(True)
+    for package in _OWN_PACKAGES:
+        logging.getLogger(package).setLevel(level.upper())
+
+
+class JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": dt.datetime.fromtimestamp(record.created, dt.UTC),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": record.getMessage(),
+        }
+        return msgspec.json.encode(line | _fields(record), enc_hook=str).decode()
+
+
+class _Readable(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        fields = "".join(f"  {name}={value}" for name, value in _fields(record).items())
+        return f"{self.formatTime(record, '%H:%M:%S')} {record.levelname:<7} {record.getMessage()}{fields}"
+
+
+def _fields(record: logging.LogRecord) -> dict[str, Any]:
+    fields = {name: value for name, value in vars(record).items() if name not in _STANDARD_FIELDS}
+    if record.exc_info and record.exc_info[0]:
+        # An exception's own message is left out, because it may quote the text that raised it.
+        fields |= {"error": record.exc_info[0].__name__, "stack": "".join(traceback.format_tb(record.exc_info[2]))}
+    return fields
