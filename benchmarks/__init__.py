@@ -1,0 +1,1 @@
+"""Speed and accuracy beside the peers, on real text that is not part of the project."""
