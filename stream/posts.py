@@ -44,7 +44,7 @@ def not_a_post() -> Refused:
 
 
 def valid_text(text: object) -> str:
-    if not isinstance(text, str) or not text or text.isspace():
+    if not isinstance(text, str) or not (text := text.strip()):
         raise Refused("no_text", 'The post has no text. Give it a "text" that is a string and not blank.')
     if len(text) > MAX_POST_CHARACTERS:
         raise Refused(
@@ -73,8 +73,9 @@ def settle(posts: list[Post]) -> bool:
     utc, years = dt.UTC, (YEARS.start, YEARS.stop)
     try:
         for post in posts:
-            text, post_id, time = post.text, post.id, post.created_at
-            if not 0 < len(text) <= MAX_POST_CHARACTERS or text.isspace():
+            post.text = text = post.text.strip()
+            post_id, time = post.id, post.created_at
+            if not 0 < len(text) <= MAX_POST_CHARACTERS:
                 return False
             if post_id is not None and not (post_id.isalnum() and len(post_id) <= MAX_ID_CHARACTERS):
                 post.id = valid_id(post_id)

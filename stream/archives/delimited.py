@@ -30,7 +30,7 @@ class Header(NamedTuple):
 
 
 def sniff_header(head: bytes, chosen: Sequence[str]) -> Header:
-    """Find the separator and the header together: the right separator is the one that shows known names."""
+    """Find the separator and the header together: the right separator is the one that shows known names and even rows."""
     text = head.decode(errors="surrogateescape")
     blank = text.count("\n", 0, len(text) - len(text.lstrip()))
     lines = [
@@ -43,8 +43,11 @@ def sniff_header(head: bytes, chosen: Sequence[str]) -> Header:
         index = find_header(rows, chosen)
         names, line = header_names(rows[index]), lines[index]
         spaced = line.count(f"{separator} ") >= len(names) - 1 > 0
-        headers.append(Header(blank + index + 1, names, separator if len(names) > 1 else _NO_SEPARATOR, spaced))
-    return max(headers, key=lambda header: (header_score(header.names, chosen), len(header.names)))
+        header = Header(blank + index + 1, names, separator if len(names) > 1 else _NO_SEPARATOR, spaced)
+        score = header_score(names, chosen)
+        fitting_rows = sum(len(row) == len(names) > 1 for row in rows[index:])
+        headers.append(((score, score[0] > 0 and not spaced, fitting_rows, len(names)), header))
+    return max(headers)[1]
 
 
 def is_table(header: Header, chosen: Sequence[str]) -> bool:
@@ -82,7 +85,7 @@ def table_blocks(runs: Iterable[bytes | None], header: Header) -> Iterator[Block
 
 
 class _Parser:
-    """Holds the lines that are not yet rows. A stray quote spoils its own line only, not those that it would swallow."""
+    """Holds the lines that are not yet rows. A stray quote spoils its own line, not those that it would swallow."""
 
     def __init__(self, header: Header) -> None:
         self.first = 1
@@ -123,6 +126,8 @@ class _Parser:
             reader = csv.reader(map(lines.__getitem__, range(start, len(lines))), strict=True, **self._dialect)
             try:
                 for row in reader:
+                    if start + reader.line_num > done + 1 and self._are_rows(lines[done : start + reader.line_num]):
+                        raise csv.Error
                     if len(row) == width and row[0].strip(" `"):
                         rows.append(row)
                         numbers.append(self.first + done)
@@ -145,6 +150,11 @@ class _Parser:
         self._lines = lines[done:]
         self.first += done
         return _block(self._header.names, rows, numbers, self._damaged, refusals)
+
+    def _are_rows(self, lines: list[str]) -> bool:
+        """Whether lines that two quotes would join are each a whole row of a tab-separated file without quoting."""
+        tabs = len(self._header.names) - 1
+        return self._header.separator == "\t" and all(line.count("\t") == tabs for line in lines if line != "\n")
 
     def _count_rereads(self, count: int, done: int) -> None:
         self._rereads += count

@@ -102,7 +102,7 @@ def _parse_lines(lines: Iterable[bytes], first: int, rows: _Rows) -> Block:
 
 
 def document_blocks(data: bytearray) -> Iterator[Block]:
-    """One JSON value, or several in a row. Large lists are decoded an item at a time, which saves most of the memory."""
+    """One JSON value, or several in a row. Large lists are decoded an item at a time, to save memory."""
     try:
         values = _VALUES.decode_lines(data)
     except NOT_DECODED:

@@ -1,6 +1,7 @@
 """A file or a pipe as chunks of bytes: unpacked, within limits, and without waiting for a slow writer."""
 
 import codecs
+import gzip
 import io
 import os
 import select
@@ -65,13 +66,13 @@ class Incoming(io.RawIOBase):
 
         size = 0
         try:
-            with igzip.IGzipFile(fileobj=buffered) as unpacked:
+            with igzip.open(buffered) as unpacked:  # type: ignore[no-untyped-call]
                 while chunk := unpacked.read1(CHUNK_BYTES):
                     size += len(chunk)
                     # What is read ahead but not yet unpacked would flatter the ratio of a small bomb.
                     check_unpacking(size, self._count - len(buffered.peek()))
                     yield chunk
-        except (EOFError, igzip.BadGzipFile, isal_zlib.error):
+        except (EOFError, gzip.BadGzipFile, isal_zlib.error):
             raise GhotonaError("The gzip file is damaged or cut short. Copy or download it again.") from None
 
 

@@ -36,7 +36,7 @@ def xlsx_sheets(file: IO[bytes]) -> Iterator[Sheet]:
     for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
         if sheet.sheet_state == "visible":
             height = sheet.max_row
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs understate them
+            sheet.reset_dimensions()  # some programs understate them
             rows = (
                 [unescape(cell).replace("\r\n", "\n") if isinstance(cell, str) else cell for cell in row]
                 for row in itertools.islice(sheet.iter_rows(values_only=True), _EXCEL_ROWS)
