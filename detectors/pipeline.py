@@ -100,7 +100,7 @@ class Pipeline:
         texts, foreign = reading.features.tokens.texts, reading.languages == OTHER
         labels, confidences = reading.chances.argmax(axis=1), reading.chances.max(axis=1).round(4)
         unsure = confidences < self.model.unsure_below
-        digests = list(map(xxh3_64_hexdigest, texts))
+        digests = list(map(xxh3_64_hexdigest, map(str.encode, texts)))
         alerts = list(
             map(
                 Alert,
@@ -142,7 +142,7 @@ class Pipeline:
 
 def _derived_id(post: Post, digest: str) -> str:
     """One text at two times is two posts."""
-    return xxh3_64_hexdigest(f"{digest}{post.created_at.timestamp()}") if post.created_at else digest
+    return xxh3_64_hexdigest(f"{digest}{post.created_at.timestamp()}".encode()) if post.created_at else digest
 
 
 def _parts(texts: Sequence[str]) -> Iterator[slice]:
