@@ -52,7 +52,7 @@ def read_records(records: Sequence[bytes | None], zone: dt.tzinfo = DHAKA) -> In
     with contextlib.suppress(*NOT_DECODED, TypeError):
         if max(map(len, records)) <= MAX_RECORD_BYTES:  # type: ignore[arg-type]
             posts = list(map(POST_DECODER.decode, records))  # type: ignore[arg-type]
-            if settle(posts):
+            if settle(posts, zone):
                 return Intake(posts, [])
     intake = Intake([], [])
     for index, record in enumerate(records):
@@ -70,7 +70,7 @@ def read_record(data: bytes | None, zone: dt.tzinfo = DHAKA) -> Intake:
         return _rejected(too_large("record"), data)
     with contextlib.suppress(*NOT_DECODED):
         posts = _ARRAY_DECODER.decode(data) if data.startswith(b"[") else POST_DECODER.decode_lines(data)
-        if len(posts) <= MAX_RECORD_POSTS and settle(posts):
+        if len(posts) <= MAX_RECORD_POSTS and settle(posts, zone):
             return Intake(posts, [])
     try:
         whole = parse_json(data)

@@ -68,7 +68,20 @@ def valid_id(value: object) -> str | None:
     raise Refused("bad_id", f"The id must be a number, or a string of at most {MAX_ID_CHARACTERS:,} characters.")
 
 
-def settle(posts: list[Post]) -> bool:
+def posts_of(texts: list[Any], ids: list[Any], times: list[Any], urls: list[Any], zone: dt.tzinfo) -> list[Post] | None:
+    """`post_of` for whole columns, if every row is well formed."""
+    try:
+        ids = [str(post_id) if type(post_id) is int else post_id for post_id in ids]
+        "".join([*texts, *filter(None, ids), *filter(None, urls)]).encode()
+        msgspec.convert(ids + urls, list[str | None])
+        times = msgspec.convert([None if time == "" else time for time in times], list[dt.datetime | None])
+    except (TypeError, ValueError):
+        return None
+    posts = list(map(Post, texts, ids, times, urls))
+    return posts if settle(posts, zone) else None
+
+
+def settle(posts: list[Post], zone: dt.tzinfo) -> bool:
     """Make posts that msgspec has just decoded valid, in place, or say that one is not. This is the fast path."""
     utc, years = dt.UTC, (YEARS.start, YEARS.stop)
     try:
@@ -80,9 +93,7 @@ def settle(posts: list[Post]) -> bool:
             if post_id is not None and not (post_id.isalnum() and len(post_id) <= MAX_ID_CHARACTERS):
                 post.id = valid_id(post_id)
             if time is not None and not (time.tzinfo is utc and years[0] <= time.year < years[1]):
-                if time.tzinfo is None:
-                    return False  # only the caller knows the zone
-                post.created_at = read_time(time)
+                post.created_at = read_time(time, zone)
             if post.url is not None:
                 post.url = post.url.strip() or None
     except Refused:

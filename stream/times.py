@@ -4,6 +4,8 @@ import datetime as dt
 import re
 from typing import Literal
 
+import msgspec
+
 from detectors.records import DHAKA
 from stream.refusals import Refused
 
@@ -60,7 +62,7 @@ def _parse(value: object, order: DateOrder | None) -> dt.datetime | None:
     if isinstance(value, str):
         if value[4:5] == "-":
             try:
-                return dt.datetime.fromisoformat(value)
+                return msgspec.convert(value, dt.datetime)  # as on the fast path, to the microsecond
             except ValueError:
                 pass
         return _from_text(value.strip(), order)

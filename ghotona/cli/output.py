@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from lexicons.errors import GhotonaError
+
 if TYPE_CHECKING:
     from rich.table import Table
 
@@ -32,8 +34,13 @@ def printable(value: object) -> str:
 
 def write_json_lines(records: Iterable[Any]) -> None:
     """Flushed at once. On a closed pipe click ends the command quietly."""
-    sys.stdout.buffer.write(_ENCODER.encode_lines(records))
-    sys.stdout.buffer.flush()
+    try:
+        sys.stdout.buffer.write(_ENCODER.encode_lines(records))
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise GhotonaError(f"The results cannot be written: {error.strerror}. Send them elsewhere.") from None
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:

@@ -78,6 +78,7 @@ class Reading:
         self, reader: Callable[[Any, ReadOptions, str], Iterator[Batch[Item]]], path: Path
     ) -> Iterator[list[Item]]:
         source, name = (sys.stdin.buffer, "standard input") if str(path) == "-" else (path, str(path))
+        read_before = self.account.read
         for batch in reader(source, self._options, name):
             self._report(batch)
             self.account.add(batch)
@@ -87,6 +88,8 @@ class Reading:
                 yield batch.posts
             self._progress.show(name, self.account.read, batch.progress)
         self._progress.clear()
+        if self.account.read == read_before:
+            note(f"There are no posts in {name}.")
 
     def _report(self, batch: Batch[Any]) -> None:
         room = MAX_PROBLEMS_SHOWN - self.account.rejected.total()

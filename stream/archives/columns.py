@@ -1,12 +1,12 @@
 """The usual names of columns, and finding a header or a column by them."""
 
-import functools
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from lexicons.errors import GhotonaError
 from stream.archives.blocks import cell_text
+from stream.archives.exports import EXPORTS
 
 MAX_TITLE_ROWS = 30
 _MAX_COLUMNS_LISTED = 60
@@ -33,7 +33,6 @@ _USUAL = {
 }
 
 
-@functools.lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """The same for `created_at`, `Created At` and `createdAt`."""
     return _NOT_IN_A_NAME.sub("", name[:200]).lower()
@@ -41,6 +40,7 @@ def plain(name: str) -> str:
 
 USUAL = {role: [[plain(name) for name in rank.split()] for rank in ranks] for role, ranks in _USUAL.items()}
 _ANY_USUAL = {name for ranks in USUAL.values() for rank in ranks for name in rank}
+_ANY_USUAL |= {plain(mark) for export in EXPORTS for mark in export.marks}
 _ANY_TEXT = {name for rank in USUAL["text"] for name in rank}
 
 
@@ -76,7 +76,7 @@ def need_column(columns: Sequence[str], role: str, chosen: str | None = None) ->
 
 def header_score(row: Sequence[Any], chosen: Sequence[str]) -> tuple[int, bool]:
     """How many of a row's cells are usual or chosen names of columns, and whether one of them could be the text's."""
-    names = {plain(cell[:200]) for cell in row if isinstance(cell, str)}
+    names = {plain(cell) for cell in row if isinstance(cell, str)}
     named = set(map(plain, chosen))
     return len(names & (_ANY_USUAL | named)), not names.isdisjoint(_ANY_TEXT | named)
 

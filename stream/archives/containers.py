@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import IO
 
+from detectors.records import DHAKA
 from lexicons.errors import GhotonaError
 from stream.archives import delimited, documents, sources
 from stream.archives.blocks import Block
@@ -89,7 +90,7 @@ def _text_blocks(
         return documents.document_blocks(sources.whole(chunks))
     runs = sources.whole_lines(chunks)
     if container in ("json", "jsonl"):
-        return documents.line_blocks(runs, is_plain)
+        return documents.line_blocks(runs, is_plain, options.timezone or DHAKA)
     if container != "text":
         header = delimited.sniff_header(head, options.columns)
         if container == "csv" or options.text_column or delimited.is_table(header, options.columns):
@@ -104,7 +105,7 @@ def _container(head: bytes, name: str) -> Container:
         return "json" if head.lstrip().partition(b"\n")[0].strip() in (b"[", b"{") else "jsonl"
     if _STARTS_AS_JSON.match(head):
         return "json"
-    if container == "auto" and _A_LINE_IS_AN_OBJECT.search(head, 0, 10_000):
+    if container == "auto" and not name.lower().endswith(".txt") and _A_LINE_IS_AN_OBJECT.search(head, 0, 10_000):
         return "jsonl"  # whose first line is broken
     if container == "auto" and head.count(b"\0", 0, 1_000) > 2:
         raise GhotonaError("It is not text, Excel or Parquet. Unpack it, or save it as CSV in UTF-8.")
@@ -114,10 +115,11 @@ def _container(head: bytes, name: str) -> Container:
 def _is_document(head: bytes) -> bool:
     """Whether JSON has to be read whole, rather than by the line."""
     first, line_feed, rest = head.strip().partition(b"\n")
-    if first.startswith(b"[") or (not line_feed and len(head) >= sources.CHUNK_BYTES // 2):
+    if first.startswith(b"[") or first.strip() == b"{" or first.rstrip().endswith(b"["):
         return True
+    if not line_feed:
+        return len(head) >= sources.CHUNK_BYTES and not head.endswith(b"\n")
     with contextlib.suppress(Refused):
         parse_json(first)
         return False
-    spans_lines = bool(line_feed) or first.rstrip().endswith((b"{", b"[", b","))
-    return spans_lines and not _A_LINE_IS_AN_OBJECT.match(rest.lstrip(b"\n"))
+    return not _A_LINE_IS_AN_OBJECT.search(rest)

@@ -30,7 +30,7 @@ class Header(NamedTuple):
 
 
 def sniff_header(head: bytes, chosen: Sequence[str]) -> Header:
-    """Find the separator and the header together: the right separator is the one that shows known names and even rows."""
+    """The separator and the header: the right separator is the one that shows known names and even rows."""
     text = head.decode(errors="surrogateescape")
     blank = text.count("\n", 0, len(text) - len(text.lstrip()))
     lines = [

@@ -1,6 +1,8 @@
 """JSON and JSON Lines: finds the posts inside pages and chats, and flattens each into a row."""
 
 import contextlib
+import datetime as dt
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -55,7 +57,7 @@ class _Rows:
     def take(self) -> Block:
         rows = self.rows
         block = Block(
-            list(self._columns),
+            list(itertools.islice(self._columns, _MAX_COLUMNS)),
             self.lines,
             lambda name: [row.get(name) for row in rows],
             self._unit,
@@ -67,7 +69,7 @@ class _Rows:
         return block
 
 
-def line_blocks(runs: Iterable[bytes | None], is_plain: Callable[[Block], bool]) -> Iterator[Block]:
+def line_blocks(runs: Iterable[bytes | None], is_plain: Callable[[Block], bool], zone: dt.tzinfo) -> Iterator[Block]:
     """`is_plain` says of a sample whether its columns are those of a `Post`, which can then be decoded directly."""
     rows, first = _Rows("line"), 1
     for run in runs:
@@ -78,7 +80,7 @@ def line_blocks(runs: Iterable[bytes | None], is_plain: Callable[[Block], bool])
         block = None
         with contextlib.suppress(*NOT_DECODED):
             posts = POST_DECODER.decode_lines(run)
-            if settle(posts):
+            if settle(posts, zone):
                 ends = (run[: run.find(b"\n") + 1], run[run.rfind(b"\n") + 1 :])
                 sample = _parse_lines(ends, 0, rows)
                 if len(sample.lines) == sum(map(bool, ends)) and is_plain(sample):
@@ -92,7 +94,7 @@ def _parse_lines(lines: Iterable[bytes], first: int, rows: _Rows) -> Block:
         if not line or line.isspace() or line.startswith(b"```"):
             continue
         try:
-            for found in _posts_in(parse_json(line), {}):
+            for found in _posts_in(_by_rows(parse_json(line)), {}):
                 rows.add(found, number)
         except Refused as refusal:
             rows.add(refusal, number)
@@ -108,7 +110,7 @@ def document_blocks(data: bytearray) -> Iterator[Block]:
     except NOT_DECODED:
         values = [parse_json(data)]
     rows, number = _Rows("item"), 0
-    for value in map(_opened, values):
+    for value in map(_by_rows, map(_opened, values)):
         for item in map(_opened, value) if isinstance(value, list) else [value]:
             for found in _posts_in({"text": item} if isinstance(item, str) else item, {}):
                 number += 1
@@ -116,6 +118,16 @@ def document_blocks(data: bytearray) -> Iterator[Block]:
                 if number % BLOCK_ROWS == 0:
                     yield rows.take()
     yield rows.take()
+
+
+def _by_rows(value: Any) -> Any:
+    """By default pandas saves a table by columns: `{"text": {"0": "...", "1": "..."}}`."""
+    first = next(iter(value.values()), None) if isinstance(value, dict) else None
+    if not (isinstance(first, dict) and first and all(map(str.isdigit, first))):
+        return value
+    if not all(isinstance(column, dict) and column.keys() == first.keys() for column in value.values()):
+        return value
+    return [{name: column[index] for name, column in value.items()} for index in first]
 
 
 def _opened(value: Any) -> Any:
@@ -149,7 +161,7 @@ def _posts_in(value: Any, context: dict[str, Any]) -> Iterator[dict[str, Any] | 
             yield len(value["messages"])
     elif chats := [value[key] for key in _CHAT_LISTS if isinstance(value.get(key), dict)]:
         yield from _posts_in(chats, context)
-    elif any(key in value for key in _TEXT_KEYS):
+    elif _has_text(value) and not any(_lists_posts(value.get(key)) for key in ("data", "posts", "results")):
         yield _flat(value, context)
         if isinstance(comments := value.get("comments"), dict) and isinstance(comments.get("data"), list):
             yield from _posts_in(comments["data"], context)
@@ -159,6 +171,15 @@ def _posts_in(value: Any, context: dict[str, Any]) -> Iterator[dict[str, Any] | 
         yield from _posts_in(page, context)
     else:
         yield _flat(value, context)
+
+
+def _has_text(value: Any) -> bool:
+    return isinstance(value, dict) and any(key in value for key in _TEXT_KEYS)
+
+
+def _lists_posts(value: Any) -> bool:
+    """Tells the reply `{"message": "ok", "data": [...]}` from a post."""
+    return isinstance(value, list) and bool(value) and _has_text(_opened(value[0]))
 
 
 def _flat(post: dict[str, Any], context: dict[str, Any]) -> dict[str, Any]:

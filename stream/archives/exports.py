@@ -91,9 +91,9 @@ EXPORTS = (
     Export(
         "Facepager",
         ("object_id", "object_type", "query_status"),
-        text=("message", "lvl_*_message"),
+        text=("message", "lvl_?_message"),
         id=("object_id",),
-        time=("created_time", "lvl_*_created_time"),
+        time=("created_time", "lvl_?_created_time"),
         posts_have={"object_type": ("data", "unpacked")},
     ),
     Export("Graph API", ("feed.page", "created_time"), ("message",), time=("created_time",)),

@@ -39,7 +39,7 @@ class Layout:
     def match(self, pattern: str) -> str | None:
         """Of several matches the last by name, which in a wide Facepager file is the row's own level."""
         pattern = plain(pattern)
-        if "*" not in pattern:
+        if "*" not in pattern and "?" not in pattern:
             return self._names.get(pattern)
         return max((name for key, name in self._names.items() if fnmatchcase(key, pattern)), default=None)
 

@@ -7,6 +7,7 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lexicons.errors import GhotonaError
 from stream.archives.blocks import BLOCK_ROWS, Block
 from stream.archives.sources import CHUNK_BYTES, check_whole
 
@@ -29,6 +30,7 @@ def _cells(table: pa.Table, name: str) -> list[Any]:
         # Python has no nanoseconds, and ISO text is read the quickest.
         zoned = column.type.tz and "UTC"
         column = column.cast(pa.timestamp("us", zoned), safe=False).cast(pa.string())
-    elif pa.types.is_binary(column.type):
-        return [None if cell is None else cell.decode(errors="replace") for cell in column.to_pylist()]
-    return column.to_pylist()
+    try:
+        return (column.cast(pa.string()) if pa.types.is_binary(column.type) else column).to_pylist()
+    except (ValueError, OverflowError):
+        raise GhotonaError(f"The Parquet column {name!r} is damaged or not UTF-8. Save it again.") from None

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -14,7 +15,7 @@ from stream.archives.containers import read_blocks
 from stream.archives.exports import ANY_TABLE
 from stream.archives.layout import Layout
 from stream.archives.options import ReadOptions
-from stream.posts import post_of
+from stream.posts import post_of, posts_of
 from stream.refusals import Refused
 from stream.times import AmbiguousDate, DateOrder, order_shown
 
@@ -82,29 +83,27 @@ class Reader:
                 raise layout.unclear
             block.refusals += [(line, Refused("no_text", str(layout.unclear))) for line in block.lines]
             return self._batch(block, [])
-        finish = finisher and finisher(block)
-        times = layout.times(block)
-        rows = zip(
-            layout.are_posts(block), layout.texts(block), layout.ids(block), times, layout.urls(block), strict=True
-        )
-        items, zone = [], layout.zone
+        keep, times = layout.are_posts(block), layout.times(block)
+        columns = (layout.texts(block), layout.ids(block), times, layout.urls(block))
+        if finisher is None and all(keep) and (posts := posts_of(*columns, layout.zone)):
+            return self._batch(block, posts)
+        finish = finisher(block) if finisher else None
         self._order = self._order or order_shown(times[0])
-        for index, (is_post, text, post_id, time, url) in enumerate(rows):
-            if not is_post:
-                block.skipped["not_posts"] += 1
-                continue
+        items = []
+        for index, row in itertools.compress(enumerate(zip(*columns, strict=True)), keep):
             try:
                 try:
-                    post = post_of(text, post_id, time, url, zone, self._order)
+                    post = post_of(*row, layout.zone, self._order)
                 except AmbiguousDate:
-                    self._order = self._find_order(times, f"{time!r} ({block.unit} {block.lines[index]})")
-                    post = post_of(text, post_id, time, url, zone, self._order)
+                    self._order = self._find_order(times, f"{times[index]!r} ({block.unit} {block.lines[index]})")
+                    post = post_of(*row, layout.zone, self._order)
                 items.append(finish(post, index) if finish else post)
             except Refused as refusal:
                 if refusal.reason == "no_text" and layout.export is not ANY_TABLE:
                     block.skipped["without_text"] += 1  # a photo or a share, which is no fault of the export
                 else:
                     block.refusals.append((block.lines[index], refusal))
+        block.skipped += Counter(not_posts=keep.count(False))
         return self._batch(block, items)
 
     def _find_order(self, times: list[Any], example: str) -> DateOrder:

@@ -1,13 +1,14 @@
 """A file or a pipe as chunks of bytes: unpacked, within limits, and without waiting for a slow writer."""
 
 import codecs
-import gzip
+import contextlib
 import io
+import itertools
 import os
 import select
 import time
 from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from typing import IO
 
 from lexicons.errors import GhotonaError
 from stream.refusals import MAX_RECORD_BYTES, MIB
@@ -18,17 +19,18 @@ CHUNK_BYTES = MIB // 2
 MAX_WHOLE_BYTES = 1024 * MIB
 # Real posts shrink to a quarter, and one line repeated to a three-hundredth. Only a bomb shrinks more.
 MAX_UNPACKING_RATIO = 400
-_FREELY_UNPACKED_BYTES = 64 * MIB
+_FREELY_UNPACKED_BYTES = 16 * MIB
 _SECONDS_TO_FILL_A_CHUNK = 0.05
 _GZIP = b"\x1f\x8b"
+_GZIP_WINDOW = 31  # how zlib is told to expect a gzip header
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-class Incoming(io.RawIOBase):
+class Incoming:
     """Counts what is read, and gathers a pipe's small pieces for as long as they come quickly."""
 
     def __init__(self, stream: IO[bytes]) -> None:
-        self._stream: Any = stream
+        self._stream = stream
         self._read = getattr(stream, "read1", stream.read)
         self._waits = not stream.seekable() and isinstance(stream, io.BufferedReader) and os.name == "posix"
         self._count = 0
@@ -42,38 +44,43 @@ class Incoming(io.RawIOBase):
     def progress(self) -> float | None:
         return min(self._count / self._size, 1) if self._size else None
 
-    def readable(self) -> bool:
-        return True
+    def chunks(self) -> Iterator[bytes]:
+        head = self._next()
+        chunks = itertools.chain([head], iter(self._next, b""))
+        return _gunzipped(chunks) if head.startswith(_GZIP) else chunks
 
-    def readinto(self, buffer: Any) -> int:
-        filled, deadline = 0, None
-        while filled < len(buffer) and (piece := self._read(len(buffer) - filled)):
-            buffer[filled : filled + len(piece)] = piece
-            filled += len(piece)
+    def _next(self) -> bytes:
+        chunk, deadline = b"", None
+        while len(chunk) < CHUNK_BYTES and (piece := self._read(CHUNK_BYTES - len(chunk))):
+            chunk += piece
             deadline = deadline or time.monotonic() + _SECONDS_TO_FILL_A_CHUNK
             left = deadline - time.monotonic()
             if self._waits and (left <= 0 or not select.select([self._stream], [], [], left)[0]):
                 break
-        self._count += filled
-        return filled
+        self._count += len(chunk)
+        return chunk
 
-    def chunks(self) -> Iterator[bytes]:
-        buffered = io.BufferedReader(self, CHUNK_BYTES)
-        if not buffered.peek().startswith(_GZIP):
-            yield from iter(lambda: buffered.read1(CHUNK_BYTES), b"")
-            return
-        from isal import igzip, isal_zlib
 
-        size = 0
-        try:
-            with igzip.open(buffered) as unpacked:  # type: ignore[no-untyped-call]
-                while chunk := unpacked.read1(CHUNK_BYTES):
-                    size += len(chunk)
-                    # What is read ahead but not yet unpacked would flatter the ratio of a small bomb.
-                    check_unpacking(size, self._count - len(buffered.peek()))
+def _gunzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Unlike a gzip file object, this knows how many bytes each chunk came from, and never waits for more."""
+    from isal import isal_zlib
+
+    member, packed, unpacked = None, 0, 0
+    with contextlib.suppress(isal_zlib.error):
+        for rest in chunks:
+            packed += len(rest)
+            chunk = b""
+            while (rest := rest if member else rest.lstrip(b"\0")) or (member and len(chunk) == CHUNK_BYTES):
+                member = member or isal_zlib.decompressobj(_GZIP_WINDOW)
+                chunk = member.decompress(rest, CHUNK_BYTES)
+                rest, member = (member.unused_data, None) if member.eof else (member.unconsumed_tail, member)
+                unpacked += len(chunk)
+                check_unpacking(unpacked, packed - len(rest))
+                if chunk:
                     yield chunk
-        except (EOFError, gzip.BadGzipFile, isal_zlib.error):
-            raise GhotonaError("The gzip file is damaged or cut short. Copy or download it again.") from None
+        if member is None:
+            return
+    raise GhotonaError("The gzip file is damaged or cut short. Copy or download it again.")
 
 
 def check_unpacking(unpacked: int, packed: int) -> None:

@@ -1,0 +1,86 @@
+import datetime as dt
+import io
+
+import pytest
+
+from detectors.records import LabelledPost, Post
+from lexicons.errors import GhotonaError
+from stream.archives import read_labelled, read_posts, read_table
+from stream.archives.sources import CHUNK_BYTES
+
+MIDNIGHT = dt.datetime(2026, 3, 4, tzinfo=dt.UTC)
+
+
+@pytest.mark.parametrize("header", ["serial,kotha", "message,body"])
+def test_an_unclear_text_column_lists_the_columns(read_file, header):
+    with pytest.raises(GhotonaError, match="--text-column.*" + ".*".join(header.split(","))):
+        read_file("a.csv", f"{header}\n1,ek\n")
+
+
+def test_json_with_an_unclear_text_column_lists_the_columns(read_file):
+    assert "'kotha'" in read_file("a.jsonl", '{"kotha": "ek"}\n').problems[0].message
+    with pytest.raises(GhotonaError, match="'kotha'"):
+        read_file("a.jsonl", '{"kotha": "ek"}\n' * 200)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "N,Kotha,Kobe,text\n7,ek,2026-03-04,no\n"),
+        ("a.jsonl", '{"n": 7, "kotha": "ek", "kobe": "2026-03-04", "text": "no"}\n'),
+    ],
+)
+def test_options_name_the_columns_and_the_zone(read_file, name, content):
+    read = read_file(name, content, text_column="kotha", id_column="n", time_column="kobe", timezone=dt.UTC)
+    assert read.posts == [Post("ek", "7", MIDNIGHT)]
+    with pytest.raises(GhotonaError, match="no column 'nai'"):
+        read_file(name, content, time_column="nai")
+
+
+def test_json_lines_with_a_text_key_keep_their_other_usual_names(read_file):
+    read = read_file("a.jsonl", '{"text": "ek", "post_id": "7", "timestamp": 1772582400000}\n')
+    assert read.posts == [Post("ek", "7", MIDNIGHT)]
+
+
+def test_a_date_column_and_a_time_column_are_joined(read_file):
+    assert read_file("a.csv", "Date,Time,Text\n2026-03-04,6:00 AM,ek\n").posts[0].created_at == MIDNIGHT
+
+
+@pytest.mark.parametrize(("early", "late"), [("04/03/2026", "25/03/2026"), ("3/4/2026", "3/25/2026")])
+@pytest.mark.parametrize("piped", [False, True])
+def test_a_date_far_down_the_column_decides_the_order(tmp_path, early, late, piped):
+    path, count = tmp_path / "a.csv", 2 * CHUNK_BYTES // 1_000
+    path.write_text("date,text\n" + f"{early} 06:00,{'a' * 1_000}\n" * count + f"{late},dui\n")
+    posts = [post for batch in read_posts(io.BytesIO(path.read_bytes()) if piped else path) for post in batch.posts]
+    assert (posts[0].created_at, len(posts)) == (MIDNIGHT, count + 1)
+
+
+def test_when_no_date_shows_the_order_the_user_is_asked(read_file):
+    content = "date,text\n04/03/2026 06:00,ek\n"
+    with pytest.raises(GhotonaError, match=r"line 2.*--date-order"):
+        read_file("a.csv", content)
+    assert read_file("a.csv", content, date_order="day-first").posts[0].created_at == MIDNIGHT
+
+
+def test_a_date_against_its_columns_order_is_reported(read_file):
+    assert read_file("a.csv", "date,text\n25/03/2026,ek\n03/25/2026,dui\n").faults == [(3, "bad_time")]
+
+
+def test_labels_are_read_in_any_case_and_blank_differs_from_absent(read_file):
+    content = "Text,Label,Status,Date\nek, Protest ,Canceled,25/03/2026\ndui,NEUTRAL,,\ntin,riot,,\n"
+    read = read_file("a.csv", content, read_labelled)
+    assert read.posts == [
+        LabelledPost(text="ek", label="protesting", status="cancelled", date="2026-03-25"),
+        LabelledPost(text="dui", label="neutral", date=""),
+    ]
+    assert read.faults == [(4, "bad_label")]
+
+
+def test_a_file_with_no_labels_says_so(read_file):
+    with pytest.raises(GhotonaError, match="--label-column"):
+        read_file("a.jsonl", '{"text": "ek"}\n', read_labelled)
+
+
+def test_any_table_gives_its_rows_as_text(read_file):
+    read = read_file("a.tsv", "word\tscore\nek, dui, tin\t2\nchar\t-1\n", read_table)
+    assert read.posts == [{"word": "ek, dui, tin", "score": "2"}, {"word": "char", "score": "-1"}]
