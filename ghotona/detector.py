@@ -1,0 +1,76 @@
+"""The detector as a library."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from detectors.records import Alert, Post
+from ghotona.loading import open_pipeline
+from ghotona.settings.detection import HOME, MODEL, NEUTRAL_SAMPLE
+from lexicons.errors import GhotonaError
+from stream.posts import make_post, settle
+from stream.refusals import Refused
+
+if TYPE_CHECKING:
+    from detectors.explanation import Explanation
+
+Input = str | Post | Mapping[str, Any]
+
+
+class Detector:
+    """Labels posts. Make one and give it many posts a call: a batch is far quicker than its posts one by one.
+
+    >>> [alert] = Detector().detect(["kal bikale Shahbag e manobbondhon, sobai ashun"])
+    >>> alert.label, alert.district
+    ('protesting', 'Dhaka')
+    """
+
+    def __init__(
+        self,
+        model: str | Path = MODEL.default,
+        *,
+        lexicons: str | Path | None = None,
+        home: str | Path = HOME.default,
+        keep_links: bool = False,
+        neutral_sample: float = NEUTRAL_SAMPLE.default,
+    ) -> None:
+        """The arguments are the settings of the same names."""
+        folder = Path(lexicons) if lexicons else None
+        self._pipeline = open_pipeline(Path(home), str(model), folder, keep_links, neutral_sample)
+
+    def detect(self, posts: Input | Iterable[Input]) -> list[Alert]:
+        """One alert for each text, `Post` or mapping with a post's fields, in order.
+
+        Raises `GhotonaError`, naming the post, if one has no text, too much text or a time that cannot be read.
+        """
+        given = [posts] if isinstance(posts, str | Post | Mapping) else list(posts)
+        with suppress(msgspec.ValidationError, UnicodeEncodeError):
+            if settle(well_formed := _as_posts(given)):
+                return self._pipeline.detect(well_formed)
+        return self._pipeline.detect(list(map(_checked, given, count())))
+
+    def explain(self, post: Input) -> "Explanation":
+        """The post's language, transliteration and features, and what each token added."""
+        return self._pipeline.explain(make_post(post))
+
+
+def _as_posts(given: list[Any]) -> list[Post]:
+    """The quick way, for a batch of one well-formed kind. The posts are new, so the caller's stay as they are."""
+    if set(map(type, given)) == {str}:
+        return list(map(Post, given))
+    return msgspec.convert(given, list[_PostCopy], from_attributes=True)  # type: ignore[return-value]
+
+
+class _PostCopy(Post, gc=False):
+    """msgspec checks and copies a `Post` only on its way to another class."""
+
+
+def _checked(post: Input, index: int) -> Post:
+    try:
+        return make_post(post)
+    except Refused as refusal:
+        raise GhotonaError(f"Post {index} (counting from 0): {refusal}") from None
