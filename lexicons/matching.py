@@ -1,20 +1,27 @@
 """Finds listed words and phrases among a batch's tokens, in either script and with any ending."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from lexicons.arrays import Hashes, Indices, mix
 from lexicons.files import OwnLexicons, read_rows, spellings
-from lexicons.letters import Kind
+from lexicons.letters import PRINTED, Kind
 from lexicons.lookup import MISSING, HashTable
-from lexicons.tokens import Tokens
+from lexicons.sounds import FIRST
+from lexicons.tokens import Tokens, Words
+from lexicons.typed import can_stand_for
 
 # Shorter sounds are shared by too many words.
 SHORTEST_SOUND = 3
+SHORTEST_SURE_SOUND = 6
 LONGEST_PHRASE = 6
+CACHED_TOKENS = 50_000
+_LONGEST_TYPED = 32
+_DOUBTFUL = MISSING - 1
+_PRINTED = PRINTED.ljust(FIRST) * 2
 _VOWELS = set("অআইঈউঊএঐওঔািীুূেৈোৌ")
 
 
@@ -27,8 +34,10 @@ def _endings() -> dict[str, list[str]]:
 class Forms:
     """Every inflected form of some words: the bare words first, in their order, and then the rest."""
 
-    def __init__(self, words: Sequence[str]) -> None:
-        self.tokens = tokens = Tokens([_inflections(word) for word in words])
+    def __init__(self, words: Sequence[str], inflected: int | None = None) -> None:
+        """Only the first `inflected` words take endings, if that is given."""
+        texts = [_inflections(word) for word in words[:inflected]]
+        self.tokens = tokens = Tokens([*texts, *words[len(texts) :]])
         bare = np.zeros(len(tokens), bool)
         bare[tokens.bounds[:-1][np.diff(tokens.bounds) > 0]] = True
         self.order = np.argsort(~bare, kind="stable")
@@ -44,36 +53,75 @@ class WordMatcher:
     """A Bengali token must be spelt like a word; a Latin one may also just sound like it.
 
     Of several words the first wins. The `ignored` words are never taken for an inflection or a sound of another.
-    The `exact` words, numbered on from `words`, match only as they are spelt.
+    The `exact` words, numbered on from `words`, take no endings, and those in Latin letters match only as spelt.
     """
 
     def __init__(self, words: Sequence[str], ignored: Sequence[str] = (), exact: Sequence[str] = ()) -> None:
-        self._forms, self._blockers = forms, blockers = Forms(words), Tokens(ignored)
-        spelt, bare, rigid = forms.tokens.identities[forms.order], len(words), Tokens(exact)
-        by_priority = (
-            (spelt[:bare], forms.words[:bare]),
-            (blockers.identities, np.full(len(blockers), MISSING)),
-            (rigid.identities, rigid.owners + bare),
-            (spelt[bare:], forms.words[bare:]),
-        )
-        self._by_spelling = HashTable(*map(np.concatenate, zip(*by_priority, strict=True)))
+        self._forms = forms = Forms([*words, *ignored, *exact], inflected=len(words))
+        self._inflected = len(words)
+        # The last number is the one that `MISSING` picks.
+        self._numbers = np.r_[
+            : len(words), np.full(len(ignored), MISSING), len(words) : len(words) + len(exact), MISSING
+        ]
+        self._by_spelling = HashTable(forms.tokens.identities[forms.order], forms.words)
 
     @cached_property
-    def _by_sound(self) -> HashTable:
-        forms, blockers = self._forms, self._blockers
-        return HashTable(
-            np.concatenate([blockers.sounds.hashes, forms.tokens.sounds.hashes[forms.order]]),
-            np.concatenate([np.full(len(blockers), MISSING), forms.words]),
-        )
+    def _by_sound(self) -> "_SoundMatcher":
+        return _SoundMatcher(self._forms, self._inflected)
 
     def find(self, tokens: Tokens) -> Indices:
         """For each token, the index of the word that it is, or `MISSING`."""
         found = self._by_spelling.get(tokens.identities)
         latin = np.flatnonzero(tokens.kinds == Kind.LATIN)
+        latin = latin[found[latin] == MISSING]
         if len(latin):
-            latin = latin[(found[latin] == MISSING) & (tokens.sounds.lengths[latin] >= SHORTEST_SOUND)]
-            found[latin] = self._by_sound.get(tokens.sounds.hashes[latin])
+            found[latin] = self._by_sound.find(tokens, latin)
+        return self._numbers.take(found)
+
+
+class _SoundMatcher:
+    """A long word is known by its sound alone. For a short one, the letters that were typed must also fit."""
+
+    def __init__(self, forms: Forms, inflected: int) -> None:
+        # The words without endings are the everyday ones, so theirs is the first claim to a sound.
+        tokens, first = forms.tokens, np.argsort(forms.words < inflected, kind="stable")
+        order, words = forms.order[first], forms.words[first]
+        stem_sounds = tokens.sounds.lengths[tokens.bounds[words]]
+        heard = (stem_sounds >= SHORTEST_SOUND) & ((tokens.kinds[order] == Kind.BENGALI) | (words < inflected))
+        hashes, short = tokens.sounds.hashes[order], stem_sounds < SHORTEST_SURE_SOUND
+        self._words = HashTable(hashes[heard], np.where(short, _DOUBTFUL, words)[heard])
+        self._spellings, self._hashes = tokens.spellings, hashes[heard & short]
+        self._short_forms = np.column_stack([order, words, stem_sounds])[heard & short]
+        self._fitting = lru_cache(CACHED_TOKENS)(self._first_that_fits)
+
+    def find(self, tokens: Tokens, latin: Indices) -> Indices:
+        found = self._words.get(tokens.sounds.hashes[latin])
+        doubtful = np.flatnonzero(found == _DOUBTFUL)
+        distinct, copies = np.unique(tokens.identities[latin[doubtful]], return_inverse=True)
+        samples = np.empty(len(distinct), np.intp)
+        samples[copies] = latin[doubtful]
+        words = map(self._fitting, _spelt(tokens.spellings, samples), tokens.sounds.hashes[samples].tolist())
+        found[doubtful] = np.fromiter(words, np.intp, len(samples))[copies]
         return found
+
+    def _first_that_fits(self, spelt: bytes, sound: int) -> int:
+        typed, spellings = _printed(spelt), self._spellings
+        for form, word, stem_sounds in self._short_forms[(self._hashes == sound).nonzero()[0]].tolist():
+            start = spellings.starts[form]
+            written = _printed(spellings.symbols[start : start + spellings.lengths[form]].tobytes())
+            if can_stand_for(typed, written, stem_sounds):
+                return int(word)
+        return MISSING
+
+
+def _spelt(words: Words, chosen: Indices) -> list[bytes]:
+    symbols, starts = words.symbols.tobytes(), words.starts[chosen]
+    ends = starts + np.minimum(words.lengths[chosen], _LONGEST_TYPED)
+    return [symbols[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
+def _printed(symbols: bytes) -> str:
+    return symbols.decode("latin-1").translate(_PRINTED)
 
 
 class PhraseMatches(NamedTuple):
@@ -122,5 +170,14 @@ def _extended(keys: Hashes, stems: Indices) -> Hashes:
     return mix(keys + (stems + 1).view(np.uint64))
 
 
+def listed_words(name: str, own: OwnLexicons) -> list[str]:
+    return [word for row in read_rows(name, "word spellings", 1, own) for word in spellings(*row.fields)]
+
+
 def stop_words(own: OwnLexicons) -> list[str]:
-    return [word for row in read_rows("stopwords.txt", "word spellings", 1, own) for word in spellings(*row.fields)]
+    return listed_words("stopwords.txt", own)
+
+
+def look_alikes(own: OwnLexicons) -> list[str]:
+    """Everyday words that are not the listed word which they resemble."""
+    return listed_words("lookalikes.txt", own)

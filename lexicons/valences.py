@@ -1,5 +1,6 @@
 """What each token means to the sentiment rules: our Bengali lists, and VADER's own for English and emoji."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 
 import numpy as np
@@ -7,7 +8,8 @@ from vaderSentiment import vaderSentiment as vader
 
 from lexicons.arrays import Bytes, Indices
 from lexicons.files import OwnLexicons, Row, read_rows, spellings
-from lexicons.matching import WordMatcher, stop_words
+from lexicons.lookup import MISSING
+from lexicons.matching import WordMatcher, listed_words, look_alikes, stop_words
 from lexicons.tokens import Tokens
 
 
@@ -37,19 +39,33 @@ class ValenceLexicon:
             if row.fields[0].lower() not in _ROLES:
                 raise row.error(f"the kind {row.fields[0]!r} is none of {', '.join(_ROLES)}")
             modifiers |= dict.fromkeys(spellings(*row.fields[1:]), _ROLES[row.fields[0].lower()])
-        english = _vader_valences()
-        self._matcher = WordMatcher(
-            [word for _, word in listed],
-            ignored=[word for word in stop_words(own) if word not in modifiers],
-            exact=[*modifiers, *english],
-        )
-        # The last entry is the one that `MISSING` picks.
-        self.valences = np.array([*(_valence(row) for row, _ in listed), *[0] * len(modifiers), *english.values(), 0])
-        self.roles: Bytes = np.zeros(len(self.valences), np.uint8)
-        self.roles[len(listed) : len(listed) + len(modifiers)] = list(modifiers.values())
+        english, stops, alikes = _vader_valences(), stop_words(own), look_alikes(own)
+        markers, english_modifiers = listed_words("english.txt", own), _english_modifiers()
+        exact = list(dict.fromkeys([*modifiers, *stops, *alikes, *markers, *english]))
+        self.words = [*(word for _, word in listed), *exact]
+        self._matcher = WordMatcher(self.words[: len(listed)], exact=exact)
+
+        def column(of_listed: object, of_exact: Mapping[str, object], dtype: type) -> np.ndarray:
+            """A value for each entry, and a last one for `MISSING` to pick."""
+            return np.r_[np.broadcast_to(of_listed, len(listed)), [of_exact.get(word, 0) for word in exact], 0].astype(
+                dtype
+            )
+
+        unmodifying = {word: valence for word, valence in english.items() if word not in modifiers}
+        self.valences = column([_valence(row) for row, _ in listed], unmodifying, float)
+        self.roles: Bytes = column(0, modifiers, np.uint8)
+        self._homographs = column(False, dict.fromkeys(unmodifying.keys() & {*stops, *alikes}, True), bool)
+        bengali = [*(modifiers.keys() - english_modifiers.keys()), *stops]
+        self._bengaliness = column(1, dict.fromkeys(bengali, 1) | dict.fromkeys(markers, -1), np.int8)
 
     def find(self, tokens: Tokens) -> Indices:
-        return self._matcher.find(tokens)
+        entries = self._matcher.find(tokens)
+        # hate is হাতে, and die is দিয়ে, where Bengali words outnumber English function words.
+        homographs = np.flatnonzero(self._homographs.take(entries))
+        if len(homographs):
+            bengali = tokens.per_text(self._bengaliness.take(entries)) > 0
+            entries[homographs[bengali[tokens.owners[homographs]]]] = MISSING
+        return entries
 
 
 def _valence(row: Row) -> float:

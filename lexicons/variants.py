@@ -8,20 +8,21 @@ import numpy as np
 
 from lexicons.arrays import Indices
 from lexicons.lookup import MISSING, HashTable
-from lexicons.matching import Forms
+from lexicons.matching import CACHED_TOKENS, Forms
 from lexicons.tokens import Tokens
 
 # Among shorter words one letter makes another word: ঝামেলা and মেলা, মামলা and হামলা.
 SHORTEST_SOUND = 7
 SHARED_START = 3
-CACHED_TOKENS = 50_000
 _NO_VOWELS = str.maketrans("R", "r", "aeiuw")
+_EASILY_LOST = str.maketrans("", "", "nrh")
 
 
 class VariantMatcher:
-    """Accepts one letter too many or too few inside a word, or another vowel, but never another consonant."""
+    """Accepts other vowels inside a word, or a lost n, r or h. Another consonant or ending makes another word."""
 
-    def __init__(self, words: Sequence[str]) -> None:
+    def __init__(self, words: Sequence[str], ignored: Sequence[str] = ()) -> None:
+        self._ignored = set(Tokens(ignored).sounds.strings)
         forms = Forms(words)
         sounds = forms.tokens.sounds
         long = sounds.lengths[forms.tokens.bounds[forms.words]] >= SHORTEST_SOUND
@@ -42,9 +43,12 @@ class VariantMatcher:
         from rapidfuzz import process  # most runs on one post never get here
         from rapidfuzz.distance import Indel
 
+        if sound in self._ignored:
+            return MISSING
         forms = self._by_start[sound[:SHARED_START]]
         for form, distance, _ in process.extract(sound, forms.keys(), scorer=Indel.distance, score_cutoff=2):
             same_consonants = form.translate(_NO_VOWELS) == sound.translate(_NO_VOWELS)
-            if same_consonants or (distance == 1 and form[-2:] == sound[-2:]):
+            lost_one = len(form) > len(sound) and form.translate(_EASILY_LOST) == sound.translate(_EASILY_LOST)
+            if form[-1] == sound[-1] and (same_consonants or (lost_one and distance == 1)):
                 return forms[form]
         return MISSING
