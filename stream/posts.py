@@ -45,7 +45,7 @@ def not_a_post() -> Refused:
 
 def valid_text(text: object) -> str:
     if not isinstance(text, str) or not (text := text.strip()):
-        raise Refused("no_text", 'The post has no text. Give it a "text" that is a string and not blank.')
+        raise Refused("no_text", "The post has no text: it is missing, blank or not a string.")
     if len(text) > MAX_POST_CHARACTERS:
         raise Refused(
             "too_long", f"The post has {len(text):,} characters, over the limit of {MAX_POST_CHARACTERS:,}. Split it."

@@ -22,7 +22,7 @@ def _zone(name: str | dt.tzinfo) -> dt.tzinfo:
             return dt.datetime.fromisoformat(f"2000-01-01T00:00{name}").tzinfo or dt.UTC
         return dt.UTC if name.upper() == "UTC" else ZoneInfo(name)
     except (KeyError, ValueError, OSError):
-        raise ValueError(f"{name} is not a time zone. Give one like Asia/Dhaka, UTC or +06:00.") from None
+        raise click.BadParameter(f"{name} is not a time zone. Give one like Asia/Dhaka, UTC or +06:00.") from None
 
 
 INPUT_FORMAT = Setting(
@@ -30,7 +30,7 @@ INPUT_FORMAT = Setting(
 )
 TEXT_COLUMN = Setting("text_column", str, None, "The column with the text, if it has no usual name.", "NAME")
 ID_COLUMN = Setting("id_column", str, None, "The column with the post's id.", "NAME")
-TIME_COLUMN = Setting("time_column", str, None, "The column with the time of posting.", "NAME")
+TIME_COLUMN = Setting("time_column", str, None, "The column with the time of posting, or none.", "NAME")
 URL_COLUMN = Setting("url_column", str, None, "The column with the post's link.", "NAME")
 LABEL_COLUMN = Setting("label_column", str, None, "The column with the right label.", "NAME")
 TIMEZONE = Setting(

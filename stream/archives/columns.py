@@ -41,13 +41,16 @@ def plain(name: str) -> str:
 USUAL = {role: [[plain(name) for name in rank.split()] for rank in ranks] for role, ranks in _USUAL.items()}
 _ANY_USUAL = {name for ranks in USUAL.values() for rank in ranks for name in rank}
 _ANY_USUAL |= {plain(mark) for export in EXPORTS for mark in export.marks}
+# Names that are hardly ever a post of one word.
+SURE_TEXT = ("text", "fulltext", "message", "body", "content")
 _ANY_TEXT = {name for rank in USUAL["text"] for name in rank}
 
 
 class UnclearColumn(GhotonaError):
     def __init__(self, fault: str, role: str, columns: Sequence[str]) -> None:
         listed = ", ".join(repr(name[:40]) for name in columns[:_MAX_COLUMNS_LISTED] if name) or "none"
-        super().__init__(f"{fault} Name the {role} column with --{role}-column. The columns are: {listed}.")
+        hint = " If the file has no header, give --input-format text." if role == "text" and len(columns) == 1 else ""
+        super().__init__(f"{fault} Name the {role} column with --{role}-column. The columns are: {listed}.{hint}")
 
 
 def find_column(columns: Sequence[str], role: str, chosen: str | None = None) -> str | None:

@@ -102,7 +102,8 @@ def _container(head: bytes, name: str) -> Container:
     """`auto` is left for what may be a table or plain text."""
     container = _BY_ENDING.get(PurePath(name.lower().removesuffix(".gz")).suffix, "auto")
     if container == "jsonl":
-        return "json" if head.lstrip().partition(b"\n")[0].strip() in (b"[", b"{") else "jsonl"
+        first = head.lstrip().partition(b"\n")[0].strip()
+        return "json" if first in (b"[", b"{") or first.startswith(b"[{") else "jsonl"
     if _STARTS_AS_JSON.match(head):
         return "json"
     if container == "auto" and not name.lower().endswith(".txt") and _A_LINE_IS_AN_OBJECT.search(head, 0, 10_000):
@@ -115,11 +116,11 @@ def _container(head: bytes, name: str) -> Container:
 def _is_document(head: bytes) -> bool:
     """Whether JSON has to be read whole, rather than by the line."""
     first, line_feed, rest = head.strip().partition(b"\n")
-    if first.startswith(b"[") or first.strip() == b"{" or first.rstrip().endswith(b"["):
+    if first.strip() == b"{" or first.rstrip().endswith(b"["):
         return True
     if not line_feed:
-        return len(head) >= sources.CHUNK_BYTES and not head.endswith(b"\n")
+        return first.startswith(b"[") or (len(head) >= sources.CHUNK_BYTES and not head.endswith(b"\n"))
     with contextlib.suppress(Refused):
         parse_json(first)
         return False
-    return not _A_LINE_IS_AN_OBJECT.search(rest)
+    return first.startswith(b"[") or not _A_LINE_IS_AN_OBJECT.search(rest)

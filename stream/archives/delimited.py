@@ -1,5 +1,6 @@
 """CSV and its kin, and plain text with one post a line."""
 
+import contextlib
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 
 from lexicons.errors import GhotonaError
 from stream.archives.blocks import Block, table_block
-from stream.archives.columns import MAX_TITLE_ROWS, find_header, header_names, header_score
+from stream.archives.columns import MAX_TITLE_ROWS, SURE_TEXT, find_header, header_names, header_score, plain
 from stream.refusals import MAX_RECORD_BYTES, Refused, bad_bytes, too_large
 
 _SEPARATORS = ",\t;|"
@@ -54,7 +55,7 @@ def is_table(header: Header, chosen: Sequence[str]) -> bool:
     """Whether a file that might be plain text is surely a table. "post, share korun" is not a header."""
     count, has_text = header_score(header.names, chosen)
     if len(header.names) == 1:
-        return header.line == 1 and header.names[0].lower() in ("text", *map(str.lower, chosen))
+        return header.line == 1 and plain(header.names[0]) in (*SURE_TEXT, *map(plain, chosen))
     return count > 1 or (count == 1 and not header.spaced and (has_text or header.line == 1))
 
 
@@ -135,13 +136,11 @@ class _Parser:
                         take_odd(row, lines[done], self.first + done)
                     done = start + reader.line_num
             except csv.Error as error:
-                unfinished = "end of data" in str(error)
-                if unfinished and not last and sum(map(len, lines[done:])) <= MAX_RECORD_BYTES:
+                unclosed = "end of data" in str(error) or "field limit" in str(error)
+                if unclosed and not last and sum(map(len, lines[done:])) <= MAX_RECORD_BYTES:
                     break
                 self._count_rereads(start + reader.line_num - done, done)
-                row = lines[done][:-1].split(self._header.separator)
-                # Tab-separated files and lists often have no quoting at all; elsewhere an open quote is a cut.
-                if len(row) == width and (not unfinished or self._header.separator in ("\t", _NO_SEPARATOR)):
+                if row := self._loosely(lines[done], unclosed):
                     take_odd(row, lines[done], self.first + done)
                 else:
                     message = 'A quote is not closed, or not doubled. Inside a quoted field, write " as "".'
@@ -150,6 +149,16 @@ class _Parser:
         self._lines = lines[done:]
         self.first += done
         return _block(self._header.names, rows, numbers, self._damaged, refusals)
+
+    def _loosely(self, line: str, unclosed: bool) -> list[str]:
+        """A line that is not strict CSV, if it makes a whole row with backslash escapes or with no quoting."""
+        width, separator = len(self._header.names), self._header.separator
+        with contextlib.suppress(csv.Error):
+            if len(row := next(csv.reader([line], strict=True, escapechar="\\", **self._dialect))) == width:
+                return row
+        if unclosed and separator not in ("\t", _NO_SEPARATOR):  # where fields are quoted, this row was cut short
+            return []
+        return row if len(row := line[:-1].split(separator)) == width else []
 
     def _are_rows(self, lines: list[str]) -> bool:
         """Whether lines that two quotes would join are each a whole row of a tab-separated file without quoting."""

@@ -21,7 +21,7 @@ _CHAT_LISTS = ("chats", "left_chats")
 _PAGES = ("feed", "posts")
 _HOLDERS = frozenset(_WRAPPERS + _CHAT_LISTS + _PAGES)
 _TEXT_KEYS = ("text", "message", "body", "content", "full_text", "created_time")
-_KEPT_WHOLE = ("rich_message", "comments")
+_KEPT_WHOLE = ("rich_message", "comments", "created_at", "timestamp")
 _MAX_COLUMNS = 5_000
 _MAX_COLUMN_DEPTH = 12
 

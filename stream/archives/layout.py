@@ -75,6 +75,8 @@ class Layout:
         return _first_filled(block, self.url)
 
     def _find(self, role: str, chosen: str | None, patterns: Sequence[str]) -> list[str]:
+        if chosen == "none" and role != "text":
+            return []
         if chosen:
             if self._open_ended and plain(chosen) not in self._names and role == "text":
                 return []

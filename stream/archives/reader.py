@@ -72,7 +72,8 @@ class Reader:
         layout = Layout(sample, self.options)
         found = (layout.id, layout.time, layout.url)
         same = all(names in ([], [own]) for names, own in zip(found, ("id", "created_at", "url"), strict=True))
-        return same and layout.text == ["text"] and layout.export is ANY_TABLE
+        ignores_none = "none" not in self.options.columns
+        return same and ignores_none and layout.text == ["text"] and layout.export is ANY_TABLE
 
     def _convert(self, block: Block, finisher: Finisher[Any] | None) -> Batch[Any]:
         if not block.lines:
@@ -92,11 +93,7 @@ class Reader:
         items = []
         for index, row in itertools.compress(enumerate(zip(*columns, strict=True)), keep):
             try:
-                try:
-                    post = post_of(*row, layout.zone, self._order)
-                except AmbiguousDate:
-                    self._order = self._find_order(times, f"{times[index]!r} ({block.unit} {block.lines[index]})")
-                    post = post_of(*row, layout.zone, self._order)
+                post = self._post(row, layout, times, block, index)
                 items.append(finish(post, index) if finish else post)
             except Refused as refusal:
                 if refusal.reason == "no_text" and layout.export is not ANY_TABLE:
@@ -105,6 +102,18 @@ class Reader:
                     block.refusals.append((block.lines[index], refusal))
         block.skipped += Counter(not_posts=keep.count(False))
         return self._batch(block, items)
+
+    def _post(self, row: tuple[Any, Any, Any, Any], layout: Layout, times: list[Any], block: Block, index: int) -> Post:
+        try:
+            return post_of(*row, layout.zone, self._order)
+        except AmbiguousDate:
+            self._order = self._find_order(times, f"{times[index]!r} ({block.unit} {block.lines[index]})")
+            return self._post(row, layout, times, block, index)
+        except Refused as refusal:
+            if refusal.reason != "bad_time":
+                raise
+            hint = f"If {layout.time[0]!r} is not the time of posting, give --time-column NAME or none."
+            raise Refused("bad_time", f"{refusal} {hint}") from None
 
     def _find_order(self, times: list[Any], example: str) -> DateOrder:
         """Search the whole column for a date, such as 25/03/2026, that can be read only one way."""

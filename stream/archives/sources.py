@@ -17,9 +17,9 @@ from stream.refusals import MAX_RECORD_BYTES, MIB
 CHUNK_BYTES = MIB // 2
 # What has to be held whole: a JSON document, an unpacked workbook, a Parquet row group.
 MAX_WHOLE_BYTES = 1024 * MIB
-# Real posts shrink to a quarter, and one line repeated to a three-hundredth. Only a bomb shrinks more.
-MAX_UNPACKING_RATIO = 400
-_FREELY_UNPACKED_BYTES = 16 * MIB
+# Real posts shrink to a quarter, and one post repeated to a four-hundredth. Only a bomb shrinks more.
+MAX_UNPACKING_RATIO = 500
+_FREELY_UNPACKED_BYTES = 4 * MIB
 _SECONDS_TO_FILL_A_CHUNK = 0.05
 _GZIP = b"\x1f\x8b"
 _GZIP_WINDOW = 31  # how zlib is told to expect a gzip header
@@ -66,7 +66,7 @@ def _gunzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
     from isal import isal_zlib
 
     member, packed, unpacked = None, 0, 0
-    with contextlib.suppress(isal_zlib.error):
+    with contextlib.suppress(isal_zlib.error):  # type: ignore[arg-type]
         for rest in chunks:
             packed += len(rest)
             chunk = b""

@@ -42,6 +42,14 @@ def test_json_lines_with_a_text_key_keep_their_other_usual_names(read_file):
     assert read.posts == [Post("ek", "7", MIDNIGHT)]
 
 
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.csv", "text,timestamp\nek,10:30\n"), ("a.jsonl", '{"text": "ek", "timestamp": {"s": 1}}')]
+)
+def test_an_unreadable_time_names_its_column_which_can_be_left_out(read_file, name, content):
+    assert "'timestamp'" in read_file(name, content).problems[0].message
+    assert read_file(name, content, time_column="none").posts == [Post("ek")]
+
+
 def test_a_date_column_and_a_time_column_are_joined(read_file):
     assert read_file("a.csv", "Date,Time,Text\n2026-03-04,6:00 AM,ek\n").posts[0].created_at == MIDNIGHT
 

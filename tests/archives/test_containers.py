@@ -67,6 +67,8 @@ SAVED = {
     "lines.json": JSON_LINES,
     "array.json": json.dumps(OBJECTS, indent=1),
     "indented values.jsonl": "\n".join(json.dumps(post, indent=1) for post in OBJECTS),
+    "array.jsonl": json.dumps(OBJECTS).replace("}, ", "},\n"),
+    "arrays": "".join(json.dumps([post]) + "\n" for post in OBJECTS),
     "reply.json": json.dumps({"message": "ok", "results": OBJECTS}),
     "pandas.json": json.dumps({name: {"0": OBJECTS[0][name], "1": OBJECTS[1][name]} for name in HEADER}),
     "book.xlsx": workbook([["A title"], [], HEADER, *DATED_ROWS]),
@@ -113,6 +115,10 @@ def test_bad_rows_are_reported_by_line_and_an_open_quote_swallows_nothing(read_f
     assert read.faults == [(4, "bad_bytes"), (5, "bad_row"), (6, "no_text"), (7, "bad_row")]
 
 
+def test_quotes_escaped_by_backslashes_are_read(read_file):
+    assert read_file("a.csv", 'id,text\n1,"ek \\"dui\\", tin"\n').posts == [Post('ek "dui", tin', "1")]
+
+
 def test_quotes_in_an_unquoted_tab_separated_file_are_text(read_file):
     texts = ['"ek', "dui", 'tin"', '"char" panch']
     content = "id\ttext\n" + "".join(f"1\t{text}\n" for text in texts)
@@ -134,8 +140,8 @@ def bomb():
 
 
 UNREADABLE = {
-    "bomb.gz": (lambda: gzip.compress(b"a" * 40 * MIB), "400 times"),
-    "bomb.xlsx": (bomb, "400 times"),
+    "bomb.gz": (lambda: gzip.compress(b"a" * 40 * MIB), "500 times"),
+    "bomb.xlsx": (bomb, "500 times"),
     "cut.jsonl.gz": (lambda: gzip.compress(JSON_LINES.encode())[:-9], "cut short"),
     "cut.xlsx": (lambda: SAVED["book.xlsx"][:500], "damaged"),
     "cut.xls": (lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
