@@ -1,0 +1,61 @@
+"""Alerts, each stored once, and the queues in which analysts review them."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+
+from detectors.records import Alert
+from stream.store.database import Connection, column, for_rows, one
+from stream.store.words import words_of
+
+Queue = Literal["unsure", "sample"]
+decode_alert = msgspec.json.Decoder(Alert).decode
+_encode = msgspec.json.Encoder().encode
+_UNREVIEWED = "queue = ? AND key NOT IN (SELECT key FROM moves)"
+
+
+def add_alerts(db: Connection, alerts: Sequence[Alert], arrived: float) -> list[Alert]:
+    """Returns those that were not stored before, in order."""
+    by_key: dict[str, Alert] = {}
+    for alert in alerts:
+        by_key.setdefault(alert.key, alert)
+    for (key,) in for_rows(db, "SELECT key FROM alerts WHERE key IN ({})", [(key,) for key in by_key]):
+        del by_key[key]
+    words = iter(words_of([alert.text for alert in by_key.values() if alert.text]))
+    rows = [
+        (key, arrived, _encode(alert), next(words), _queue(alert))
+        if alert.text
+        else (key, arrived, _encode(alert), None, None)
+        for key, alert in by_key.items()
+    ]
+    for_rows(db, "INSERT INTO alerts (key, arrived, record, words, queue) {}", rows)
+    return list(by_key.values())
+
+
+def find_alert(db: Connection, key: str) -> Alert | None:
+    record = one(db, "SELECT record FROM alerts WHERE key = ?", key)
+    return decode_alert(record) if record else None
+
+
+def alerts_after(db: Connection, cursor: int, limit: int) -> tuple[list[Alert], int]:
+    """In order of arrival, with the cursor for those that follow."""
+    rows = db.execute("SELECT n, record FROM alerts WHERE n > ? ORDER BY n LIMIT ?", (cursor, limit)).fetchall()
+    return [decode_alert(record) for _, record in rows], rows[-1][0] if rows else cursor
+
+
+def to_review(db: Connection, queue: Queue, search: str, limit: int, offset: int = 0) -> list[Alert]:
+    """Posts that nobody has labelled yet, the latest first."""
+    starts = [f" {word}" for word in words_of([search])[0].split()]
+    if search.strip() and not starts:
+        return []
+    query = f"SELECT record FROM alerts WHERE {_UNREVIEWED}{' AND instr(words, ?)' * len(starts)} ORDER BY n DESC"
+    return list(map(decode_alert, column(db, f"{query} LIMIT ? OFFSET ?", queue, *starts, limit, offset)))
+
+
+def count_to_review(db: Connection, queue: Queue) -> int:
+    return one(db, f"SELECT count(*) FROM alerts WHERE {_UNREVIEWED}", queue)
+
+
+def _queue(alert: Alert) -> Queue | None:
+    return "unsure" if alert.unsure else None if alert.is_event else "sample"

@@ -1,0 +1,22 @@
+"""What search compares: the sounds of words, which are the same in both scripts. Masked parts have none."""
+
+from collections.abc import Sequence
+from itertools import compress, pairwise
+
+from lexicons.letters import Kind
+from lexicons.tokens import Tokens
+
+# Enough to bound the tokeniser's memory even if every post is as long as a post may be.
+_TEXTS_AT_ONCE = 100
+
+
+def words_of(texts: Sequence[str]) -> list[str]:
+    """For each text its distinct sounds, each after a space."""
+    found = []
+    for start in range(0, len(texts), _TEXTS_AT_ONCE):
+        tokens = Tokens(texts[start : start + _TEXTS_AT_ONCE])
+        sounds, wanted = tokens.sounds.strings, (tokens.is_word | (tokens.kinds == Kind.NUMBER)).tolist()
+        for first, end in pairwise(tokens.bounds.tolist()):
+            kept = " ".join(["", *dict.fromkeys(compress(sounds[first:end], wanted[first:end]))])
+            found.append(kept.replace("R", "ri"))  # the index does not tell capitals apart
+    return found

@@ -1,0 +1,65 @@
+"""From events and the decisions on them to one card."""
+
+import datetime as dt
+from collections.abc import Sequence
+
+import msgspec
+
+from detectors.records import DHAKA, Event
+from stream.triage.titles import title_of
+from stream.triage.records import FACTS, Acknowledge, Card, Correct, Decision, Dismiss, Silence, facts_of, stated
+
+
+def fold(events: Sequence[Event], decisions: Sequence[Decision], post_count: int, unsure: bool, arrived: float) -> Card:
+    """`events` are the card's own and then those merged into it. `decisions` are on any of them, oldest first."""
+    own, *merged = (_corrected(event, decisions) for event in events)
+    card = Card(**msgspec.structs.asdict(own) | {"post_count": post_count}, day=dt.date.min, unsure=unsure)
+    for event in merged:
+        _absorb(card, event)
+    seen = None
+    for decision in (decision for decision in decisions if decision.event == card.id):
+        card.comment = decision.request.comment or card.comment
+        match decision.request:
+            case Acknowledge():
+                card.state, card.unsure, seen = "acknowledged", False, decision.seen
+            case Dismiss():
+                card.state = "dismissed"
+            case Silence():
+                card.silenced = True
+            case Correct() as correction:
+                card = msgspec.structs.replace(card, **stated(correction), corrected=True, unsure=False)
+                seen = seen and decision.seen
+    if card.label == "neutral":
+        card.state = "dismissed"
+    elif card.state == "acknowledged" and seen != facts_of(card):
+        card.state = "changed"
+    if facts_of(card) != facts_of(events[0]):
+        card.title = title_of(card)
+    card.day = _day(card, dt.datetime.fromtimestamp(arrived, DHAKA))
+    return card
+
+
+def _corrected(event: Event, decisions: Sequence[Decision]) -> Event:
+    for decision in decisions:
+        if decision.event == event.id and isinstance(decision.request, Correct):
+            event = msgspec.structs.replace(event, **stated(decision.request))
+    return event
+
+
+def _absorb(card: Card, event: Event) -> None:
+    same_district = card.district in (None, event.district)
+    for name in FACTS:
+        if getattr(card, name) is None and (name != "place" or same_district):
+            setattr(card, name, getattr(event, name))
+    if event.status == "cancelled":
+        card.status = "cancelled"
+    times = [time for time in (card.first_seen, card.last_seen, event.first_seen, event.last_seen) if time]
+    card.first_seen, card.last_seen = min(times, default=None), max(times, default=None)
+    card.confidence = max(card.confidence, event.confidence)
+    card.revision += event.revision
+
+
+def _day(card: Card, arrived: dt.datetime) -> dt.date:
+    if card.status == "ongoing" and card.last_seen and not card.corrected:
+        return card.last_seen.astimezone(DHAKA).date()
+    return card.date or (card.first_seen or arrived).astimezone(DHAKA).date()
