@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from detectors.records import Alert, Post
+from detectors.records import DHAKA, Alert, Post
 from ghotona.loading import open_pipeline
 from ghotona.settings.detection import HOME, MODEL, NEUTRAL_SAMPLE
 from lexicons.errors import GhotonaError
@@ -49,7 +49,7 @@ class Detector:
         """
         given = [posts] if isinstance(posts, str | Post | Mapping) else list(posts)
         with suppress(msgspec.ValidationError, UnicodeEncodeError):
-            if settle(well_formed := _as_posts(given)):
+            if settle(well_formed := _as_posts(given), DHAKA):
                 return self._pipeline.detect(well_formed)
         return self._pipeline.detect(list(map(_checked, given, count())))
 

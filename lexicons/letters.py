@@ -111,6 +111,8 @@ class Letters:
         firsts = np.flatnonzero(translate(symbols[:-1], _PAIR_FIRSTS) & translate(symbols[1:], _PAIR_SECONDS) != 0)
         joined = _JOINED[symbols[firsts], symbols[firsts + 1]]
         found = joined[:, 0] != 0
+        # At a word's start it is a silent one after all, however it was typed: র্যালি, ম্যাচ.
+        found &= (joined[:, 1] != SYMBOL[SOUNDED_HASANTA]) | (translate(symbols[firsts - 1], KINDS) == Kind.BENGALI)
         symbols[firsts[found]], symbols[firsts[found] + 1] = joined[found].T
 
     def texts_at(self, positions: Indices) -> Indices:

@@ -16,9 +16,9 @@ _PROFILE_SITES = (
 _PRIVATE = {
     "url": rf"(?<![a-z0-9.-])(?:https?://)?(?:[a-z-]{{1,12}}\.)?(?:{_PROFILE_SITES})/[^\s<>\"।]+",
     "email": r"(?<![a-z0-9._%+-])[a-z0-9._%+-]{1,64}[@＠][a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){1,6}",
-    "user": r"[@＠](?!\d{1,6}(?![a-z_\d]))[\w\u0980-\u09ff]+(?:[.-][\w\u0980-\u09ff]+)*",  # "@10" is a time or a price
+    "user": r"[@＠](?!\d{1,6}(?:[ap]m|tk|ta)?(?![a-z_\d]))[\w\u0980-\u09ff]+(?:[.-][\w\u0980-\u09ff]+)*",  # "@10" is a time or a price
     "phone": (
-        rf"(?<!\d)(?:(?:\+?[8৮]{{2}}{_GAP}[0০]{_GAP}|[0০])[1১]{_GAP}[3-9৩-৯](?:{_GAP}\d){{8}}"  # a Bangladeshi mobile
+        rf"(?<!\d)(?:(?:\+?[8৮]{{2}}{_GAP})?[0০]{_GAP}[1১]{_GAP}[3-9৩-৯](?:{_GAP}\d){{8}}"  # a Bangladeshi mobile
         rf"|\+\d(?:{_GAP}\d){{7,14}}"  # any number with its country code
         r"|[0০]\d{1,4}[ -]?\d{6,8}"  # a landline
         r"|\(?\d{3}\)?[ .-]\d{3}[.-]\d{4}|[6-9৬-৯]\d{4}[ -]\d{5}|\d{10,15})(?!\d)"  # as North America and India write

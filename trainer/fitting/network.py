@@ -18,7 +18,7 @@ _DENSE = ("filters", "filter_bias", "hidden", "hidden_bias", "output", "output_b
 class Schedule:
     epochs: int = 4
     batch: int = 128
-    embedding_rate: float = 0.05
+    embedding_rate: float = 0.2
     dense_rate: float = 0.003
     feature_dropout: float = 0.3
     token_dropout: float = 0.08
@@ -63,7 +63,8 @@ def fit_network(network: Network, examples: Examples, schedule: Schedule) -> Ite
     """Changes `network` in place, and yields the share done after each epoch."""
     random = np.random.default_rng(schedule.seed)
     rows = network.rows(examples.token_hashes).astype(np.int32)
-    squares = np.full(len(network.embeddings), 1e-6, np.float32)
+    # Starting above zero keeps a feature that is seen once from moving as far as a common one.
+    squares = np.full(len(network.embeddings), 1e-3, np.float32)
     moments = {name: np.zeros((2, *getattr(network, name).shape), np.float32) for name in _DENSE}
     step, steps = 0, schedule.epochs * -(-len(examples) // schedule.batch)
     for _ in range(schedule.epochs):
