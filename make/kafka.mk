@@ -11,7 +11,13 @@ chaos: .venv/.runtime
 soak: .venv/.runtime
 	$(BIN)/python -m tests.chaos.soak
 
-bench-kafka: .venv/.bench
+# Quix Streams needs an older confluent-kafka than ours, so it has an environment of its own.
+.tools/quix/installed:
+	$(PYTHON) -m venv .tools/quix
+	.tools/quix/bin/python -m pip install --quiet quixstreams==3.28.1 fasttext==0.9.3 msgspec
+	touch $@
+
+bench-kafka: .venv/.bench .tools/quix/installed
 	$(BIN)/python -m benchmarks.kafka $(DATA)
 
 check-replay: .venv/.runtime

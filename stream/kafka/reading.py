@@ -42,12 +42,14 @@ class Reader:
         topics: Iterable[str],
         positions: Mapping[Partition, int] | None = None,
         only_partitions: Collection[int] | None = None,
+        from_end: bool = False,
     ) -> None:
         self._cluster = cluster
         self._ends = _end_offsets(cluster, topics, only_partitions)
         options = {"group.id": cluster.topic("readers"), "enable.partition.eof": True, "fetch.wait.max.ms": 100}
         self._consumer = Consumer(cluster.for_confluent() | CONSUMER_OPTIONS | options)
-        starts = {partition: (positions or {}).get(partition, OFFSET_BEGINNING) for partition in self._ends}
+        positions = self._ends if from_end else positions or {}
+        starts = {partition: positions.get(partition, OFFSET_BEGINNING) for partition in self._ends}
         self._consumer.assign([TopicPartition(cluster.topic(name), n, start) for (name, n), start in starts.items()])
 
     @property

@@ -1,0 +1,44 @@
+"""`ghotona` with one fault grafted on: `python -m tests.chaos.faulty FAULT worker ...`."""
+
+import os
+import signal
+import sys
+
+from detectors.grouping import Grouper
+from ghotona.cli import main
+from stream.kafka.detection import DetectionStage
+
+
+def acknowledge_early():
+    """A fetch counts as done, and is committed, one fetch before its alerts are sent."""
+    handle, held = DetectionStage.handle, []
+
+    def late(self, fetch):
+        held.append(fetch)
+        if len(held) > 1:
+            handle(self, held.pop(0))
+
+    DetectionStage.handle = late
+
+
+def stall_in_grouping():
+    """The whole process pauses between grouping its first batch and publishing it."""
+    add = Grouper.add
+
+    def stalling(self, alerts):
+        Grouper.add = add
+        changes = add(self, alerts)
+        print("Stalling", flush=True)
+        os.kill(os.getpid(), signal.SIGSTOP)
+        return changes
+
+    Grouper.add = stalling
+
+
+def program(fault):
+    return sys.executable, __file__, fault.__name__
+
+
+if __name__ == "__main__":
+    globals()[sys.argv.pop(1)]()
+    main()
