@@ -1,0 +1,82 @@
+"""Where and when the gathering of each event post is."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from detectors.clock import find_time
+from detectors.records import DHAKA, Status
+from detectors.timewords import TimeWords
+from detectors.when import Day, find_day, implied_day
+from detectors.where import find_place
+from lexicons.files import OwnLexicons
+from lexicons.phrasebook import Phrasebook, Text
+from lexicons.places import Place, read_cues, read_places
+from lexicons.times import read_time_words
+from lexicons.tokens import Tokens
+
+# Outside these a post's time is a fault of its source, such as a Unix time of zero, and no day is worked out from it.
+_CREDIBLE_YEARS = range(1990, 2200)
+
+
+class Facts(NamedTuple):
+    district: str | None
+    place: str | None
+    date: dt.date | None
+    time: str | None
+    status: Status
+
+
+class FactReader:
+    def __init__(self, own: OwnLexicons) -> None:
+        self._places: Phrasebook[Place | str] = Phrasebook([*read_places(own), *read_cues(own)])
+        self._times = Phrasebook(list(read_time_words(own)))
+
+    def read(
+        self,
+        tokens: Tokens,
+        texts: Sequence[int],
+        created_at: Sequence[dt.datetime | None],
+        statuses: Sequence[Status],
+        anchors: Sequence[int],
+    ) -> list[Facts]:
+        """The facts of these texts of a batch, given each one's likely status and the token that tells of its event."""
+        if not len(texts):
+            return []
+        text, facts = Text.of(tokens, texts), []
+        starts = tokens.bounds.take(texts).tolist()
+        for row, (places, times) in enumerate(zip(self._places.find(text), self._times.find(text), strict=True)):
+            anchor = anchors[row] - starts[row] + text.bounds[row]
+            district, place = find_place(places, text.spellings, tokens.texts[texts[row]], anchor)
+            when = _read_when(TimeWords(times, text.spellings, anchor), in_dhaka(created_at[row]), statuses[row])
+            facts.append(Facts(district, place, *when))
+        return facts
+
+
+def in_dhaka(time: dt.datetime | None) -> dt.datetime | None:
+    """A credible time on Dhaka's clock, which a time with no zone is on already."""
+    if time is None or time.year not in _CREDIBLE_YEARS:
+        return None
+    return time.astimezone(DHAKA) if time.tzinfo else time.replace(tzinfo=DHAKA)
+
+
+def _read_when(
+    words: TimeWords, posted: dt.datetime | None, status: Status
+) -> tuple[dt.date | None, str | None, Status]:
+    day = find_day(words, posted.date() if posted else None, status)
+    clock = find_time(words, day.at if day else None)
+    time = str(clock) if clock and clock.exact else None
+    if posted is None:
+        return day.date if day else None, time, status
+    if day is None:
+        return implied_day(words, posted, status, clock), time, status
+    return day.date, time, _fit_status(status, day, posted.date())
+
+
+def _fit_status(status: Status, day: Day, today: dt.date) -> Status:
+    """What starts on a later day cannot have begun, and what started on an earlier one is not still to come."""
+    if day.fixed and day.date > today and status != "cancelled":
+        return "announced"
+    if day.fixed and day.date < today - dt.timedelta(1) and status == "announced":
+        return "past"
+    return status

@@ -1,0 +1,184 @@
+"""The first day of a post's gathering, in Dhaka, worked out from when the post was made."""
+
+import datetime as dt
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from detectors.clock import Clock
+from detectors.records import Status
+from detectors.timewords import TimeWords
+from lexicons.times import bengali_date
+
+# Each alternative is one way to name a day. Its last group names it in `_CERTAINTY`.
+_DAY = re.compile(
+    r"""
+    (?P<direction>G)?
+    (?: (?P<iso_year>Y)[-/.](?P<iso_month>N)[-/.](?P<iso>N)                                   # 2026-05-30
+      | (?<![P:N/.])(?P<first>N)(?:(?P<mark>[-/.])(?=N(?P=mark)[NY])|/)(?P<second>N)          # 30/5, 30.05.26
+        (?:[-/.](?P<last>[NY]))?(?![cm])(?P<numeric>)
+      | (?P<number>[Nn])s?(?:[-,r]{1,2}[Nn]s?){0,6}-?
+        (?: (?P<month>[MB])(?:[,-]?(?P<year>Y))?(?P<named>) | (?P<other_calendar>X) | (?P<of_month>T) )  # ২০ ও ২১ মে
+      | (?P<month_first>[MB])s?(?P<then>[Nn])(?![cm:d]|s?[MB])(?P<tail>s?T|s|(?=[-,।!.WPr]|$))  # মে মাসের ২০ তারিখ
+        (?:,?(?P<its_year>Y))?(?P<reversed>)
+      | (?P<shift>V)s?(?P<in_month>[Nn])s?T(?P<shifted>)                                      # আগামী মাসের ৫ তারিখ
+      | (?P<count>[Nn])d(?P<later>L)                                                          # ৩ দিন পর
+      | (?P<nth>o|Ns|[Nn](?=dg))d(?P<running>)                                                # দ্বিতীয় দিন; ৩ দিন ধরে
+      | (?P<weekday>W) | (?P<relative>D) | (?P<either>K) | (?P<holiday>H) )
+    """,
+    re.VERBOSE,
+)
+_CERTAINTY = {
+    **dict.fromkeys(("iso", "numeric", "named", "reversed", "shifted"), 3.0),
+    **{"of_month": 2.6, "running": 2.5, "weekday": 2.3, "relative": 2.0, "either": 1.9, "later": 1.0, "holiday": 0.2},
+}
+_ANY = re.compile("[MBTWDKHd]|N[-/.]N")
+_SAME_PHRASE = re.compile("[,:-]?[ P]?[,:-]?")  # as between the parts of "আজ, রোজ শুক্রবার (৩ মে)"
+_TENSE: dict[Status, int] = {"announced": 1, "cancelled": 1, "ongoing": -1, "past": -1}
+_BENGALI_ERA = 593
+_FARTHEST_HOLIDAY = 21
+_LEAST_SCORE = -2.0
+
+
+class Day(NamedTuple):
+    date: dt.date
+    at: int | None  # where it stands among the time words
+    fixed: bool  # whether it is the same day in any tense
+
+
+def find_day(words: TimeWords, today: dt.date | None, status: Status) -> Day | None:
+    """Of several days, the one that is best told, closest to the event's word, and fits the tense."""
+    if not _ANY.search(words.codes):
+        return None
+    best, most = None, _LEAST_SCORE
+    for day, certainty, start, end in _phrases(words, today, status):
+        before, after = words.sentence(start)[0], words.sentence(end)[1]
+        score = certainty / 2 - words.remoteness(start) / 2
+        if re.match("[sPNnfhc:.]*U", after) or re.search("E[:-]?$", before):
+            score -= 4  # a last day, or the last day to pay
+        if re.match("[^,]{0,6}A", after):
+            score -= 1
+        if "I" in before:
+            score += 2
+        if re.match("[sPNnfhc:.]*r", after):
+            score += 0.5  # "from"
+        if today and (day.date - today).days * _TENSE[status] < 0:
+            score -= 0.5 if status == "cancelled" else 1.5
+        if score > most:
+            best, most = day._replace(at=start), score
+    return best
+
+
+def implied_day(words: TimeWords, posted: dt.datetime, status: Status, clock: Clock | None) -> dt.date | None:
+    """The day of a post that names none: it goes on now, or gives an hour that fits the tense."""
+    today = posted.date()
+    if status == "ongoing":
+        return today
+    if clock and clock.friday:
+        return _weekday(today, 5, _TENSE[status])
+    if re.search("[MBXVG]|[Nn]dL", words.codes):  # some other time is spoken of
+        return None
+    if clock:
+        hours_ahead = (clock.minutes - posted.hour * 60 - posted.minute) / 60
+        return today if hours_ahead * _TENSE[status] > (-0.5 if clock.exact else -3) else None
+    return today if "Z" in words.codes and status != "cancelled" else None
+
+
+def _phrases(words: TimeWords, today: dt.date | None, status: Status) -> list[tuple[Day, float, int, int]]:
+    """Neighbouring words for one day are one phrase, in which the most certain counts."""
+    phrases: list[tuple[Day, float, int, int]] = []
+    for match in _DAY.finditer(words.codes):
+        if match.lastgroup not in _CERTAINTY or not (day := _resolve(match, words, today, status)):
+            continue
+        certainty, (start, end) = _CERTAINTY[match.lastgroup], match.span()
+        if phrases and _SAME_PHRASE.fullmatch(words.codes, phrases[-1][3], start):
+            earlier, its_certainty, its_start, its_end = phrases[-1]
+            gap = abs((day.date - earlier.date).days)
+            if match["weekday"] and its_certainty < certainty and today:  # কাল শুক্রবার needs no tense
+                day = Day(_nearest_weekday(earlier.date if earlier.fixed else today, day.date), None, True)
+            if gap <= 1 or " " not in words.codes[its_end:start] or match["running"] is not None:
+                phrases[-1] = (
+                    day if certainty > its_certainty else earlier,
+                    max(certainty, its_certainty),
+                    its_start,
+                    end,
+                )
+                continue
+        phrases.append((day, certainty, start, end))
+    return phrases
+
+
+def _resolve(match: re.Match[str], words: TimeWords, today: dt.date | None, status: Status) -> Day | None:
+    def value(group: str) -> int:
+        return words.value(match, group) or 0
+
+    form, told = match.lastgroup, value("direction")
+    tense = told or _TENSE[status]
+    if form == "iso":
+        return _dated(dt.date, value("iso_year"), value("iso_month"), value("iso"), today, tense)
+    if form == "numeric":
+        year = value("last") + (2000 if match["last"] == "N" else 0)
+        return _dated(dt.date, year, value("second"), value("first"), today, tense)
+    if form in ("named", "reversed"):
+        month, number, year_at = ("month", "number", "year") if form == "named" else ("month_first", "then", "its_year")
+        year = value(year_at)
+        if match[month] == "M":
+            return _dated(dt.date, year if year > 1900 else 0, value(month), value(number), today, tense)
+        return _dated(
+            bengali_date, year + _BENGALI_ERA if 0 < year < 1500 else 0, value(month), value(number), today, tense
+        )
+    if today is None:
+        return None
+    if form == "holiday":
+        day = _dated(dt.date, 0, *divmod(value(form), 100), today, tense)
+        return day._replace(fixed=False) if day and abs((day.date - today).days) <= _FARTHEST_HOLIDAY else None
+    if form in ("of_month", "shifted"):
+        number, shifts = (value("number"), (-1, 0, 1)) if form == "of_month" else (value("in_month"), (value("shift"),))
+        months = (divmod(today.year * 12 + today.month - 1 + shift, 12) for shift in shifts)
+        dates = [date for year, month in months for date in _valid(dt.date, year, month + 1, number)]
+        date = min(dates, key=lambda date: _distance(date, today, tense, 30), default=None)
+        return Day(date, None, form == "shifted") if date else None
+    if form == "weekday":
+        return Day(_weekday(today + dt.timedelta(told), value(form), tense), None, bool(told))
+    if form == "running":
+        return (
+            Day(today - dt.timedelta(value("nth") - 1), None, False) if status == "ongoing" and value("nth") else None
+        )
+    offset = {"relative": value("relative"), "either": value("either") * tense}.get(
+        form or "", value("count") * value("later")
+    )
+    if form == "later" and offset * tense < 0:
+        return None
+    return Day(today + dt.timedelta(offset), None, form == "relative" or bool(told))
+
+
+Calendar = Callable[[int, int, int], dt.date]
+
+
+def _dated(calendar: Calendar, year: int, month: int, day: int, today: dt.date | None, tense: int) -> Day | None:
+    """A date without its year is the closest one, leaning to the tense."""
+    if year or today is None:
+        return next((Day(date, None, True) for date in _valid(calendar, year, month, day)), None)
+    dates = [date for shift in (-2, -1, 0, 1) for date in _valid(calendar, today.year + shift, month, day)]
+    date = min(dates, key=lambda date: _distance(date, today, tense, 200), default=None)
+    return Day(date, None, True) if date else None
+
+
+def _valid(calendar: Calendar, year: int, month: int, day: int) -> Iterator[dt.date]:
+    with suppress(ValueError):
+        yield calendar(year, month, day)
+
+
+def _distance(date: dt.date, today: dt.date, tense: int, cost_of_wrong_side: int) -> int:
+    days = (date - today).days
+    return abs(days) + (cost_of_wrong_side if days * tense < 0 else 0)
+
+
+def _weekday(start: dt.date, weekday: int, tense: int) -> dt.date:
+    """The first such weekday from `start`, which counts, going forward or back."""
+    return start + dt.timedelta(tense * ((weekday - start.isoweekday()) * tense % 7))
+
+
+def _nearest_weekday(around: dt.date, like: dt.date) -> dt.date:
+    return around + dt.timedelta(((like - around).days + 3) % 7 - 3)

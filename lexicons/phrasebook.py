@@ -1,0 +1,150 @@
+"""Finds a few thousand names of one or more words in the few posts that tell of an event.
+
+`matching` inflects every entry when it loads, which suits a list that reads every post. Here the endings are taken off
+each new token instead, so that a long list loads at once and a match knows which ending it had.
+"""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from lexicons.arrays import bounds_of, ranges
+from lexicons.letters import PRINTED
+from lexicons.sounds import PRINTED_SOUNDS, sound_out
+from lexicons.tokens import Tokens, Words
+
+Meaning = TypeVar("Meaning")
+
+# A shorter sound is shared by too many words. Bengali spelling varies less, so there a look-alike is likelier.
+_SHORTEST_LATIN_SOUND = 5
+_SHORTEST_BENGALI_SOUND = 7
+_MAX_REMEMBERED = 100_000
+
+
+class Ending(IntEnum):
+    NONE = 0
+    IN = 1
+    OF = 2
+
+
+def _endings(**spellings: str) -> tuple[dict[str, Ending], dict[str, Ending]]:
+    """Each ending as it is spelt and as it sounds. It is read on a stem, as its sound depends on its neighbour."""
+    kinds = [Ending[name] for name, listed in spellings.items() for _ in listed.split()]
+    tokens = Tokens([("p" if ending.isascii() else "প") + ending for ending in " ".join(spellings.values()).split()])
+    spelt, sounded = (
+        {word[1:]: kind for word, kind in zip(words.strings, kinds, strict=True) if word[1:]}
+        for words in (tokens.spellings, tokens.sounds)
+    )
+    return spelt, sounded
+
+
+_SPELT_ENDINGS, _SOUNDED_ENDINGS = _endings(
+    NONE="ই ও কে সহ বাসী বাসীর basi",
+    OF="র ের য়ের এর েরও r er yer",
+    IN="ে য় তে য়ে েই েও য়ও তেই তেও জুড়ে স্থ ত e y te ye ay ei",
+)
+_LONGEST_ENDING = max(map(len, _SPELT_ENDINGS))
+
+
+class Text(NamedTuple):
+    """Some posts' tokens as strings. Post `i` has `bounds[i]:bounds[i + 1]`."""
+
+    spellings: list[str]
+    sounds: list[str]
+    bounds: list[int]
+
+    @classmethod
+    def of(cls, tokens: Tokens, texts: Sequence[int]) -> "Text":
+        chosen, words = np.asarray(texts, np.intp), tokens.spellings
+        firsts, ends = tokens.bounds[chosen], tokens.bounds[chosen + 1]
+        starts = np.append(words.starts, len(words.symbols))
+        symbols = words.symbols[ranges(starts[firsts], starts[ends] - starts[firsts])]
+        sounds = Words(sound_out(symbols), PRINTED_SOUNDS)
+        return cls(Words(symbols, PRINTED).strings, sounds.strings, bounds_of(ends - firsts).tolist())
+
+
+# The first token, the one after the last, the meanings in the order listed, and the last word's ending.
+Mention = tuple[int, int, list[Meaning], Ending]
+
+
+class Phrasebook(Generic[Meaning]):
+    """One word must be spelt as listed, or be long and sound like it. Several words match by sound, spaced or not."""
+
+    def __init__(self, entries: Sequence[tuple[str, Meaning]]) -> None:
+        self._by_spelling: dict[str, list[Meaning]] = {}
+        self._by_sound: dict[str, list[Meaning]] = {}
+        self._phrases: dict[str, list[Meaning]] = {}
+        self._openings: set[str] = set()
+        self._seen: dict[str, tuple[list[Meaning] | None, Ending, bool] | None] = {}
+        tokens = Tokens([phrase for phrase, _ in entries])
+        spellings, sounds, bounds = tokens.spellings.strings, tokens.sounds.strings, tokens.bounds.tolist()
+        for (_, meaning), start, end in zip(entries, bounds, bounds[1:], strict=False):
+            if end - start == 1:
+                self._by_spelling.setdefault(spellings[start], []).append(meaning)
+                self._by_sound.setdefault(sounds[start], []).append(meaning)
+            elif end > start:
+                self._openings.update(" ".join(sounds[start:stop]) for stop in range(start + 1, end))
+                self._phrases.setdefault(" ".join(sounds[start:end]), []).append(meaning)
+                self._by_spelling.setdefault("".join(spellings[start:end]), []).append(meaning)
+                self._by_sound.setdefault("".join(sounds[start:end]), []).append(meaning)
+
+    def find(self, text: Text) -> Iterator[list[Mention[Meaning]]]:
+        """Each post's mentions, longest first where they overlap. Digits are a mention with no meaning."""
+        spellings, sounds, bounds = text
+        if len(self._seen) > _MAX_REMEMBERED:
+            self._seen = {}
+        seen = self._seen
+        for spelling, sound in zip(spellings, sounds, strict=True):
+            if spelling not in seen:
+                seen[spelling] = self._read_word(spelling, sound)
+        words = list(map(seen.__getitem__, spellings))
+        for start, end in zip(bounds, bounds[1:], strict=False):
+            mentions: list[Mention[Meaning]] = []
+            free = start
+            for at, word in enumerate(words[start:end], start):
+                if word is None or at < free:
+                    continue
+                meanings, ending, opens = word
+                if opens and (phrase := self._read_phrase(sounds, at, end)):
+                    mentions.append(phrase)
+                    free = phrase[1]
+                elif meanings is not None:
+                    mentions.append((at, at + 1, meanings, ending))
+            yield mentions
+
+    def _read_word(self, spelling: str, sound: str) -> tuple[list[Meaning] | None, Ending, bool] | None:
+        opens = sound in self._openings
+        if spelling.isdigit():
+            return [], Ending.NONE, opens
+        latin = spelling.isascii()
+        # Two Latin letters and an ending make too many other words: du-r, ju-te.
+        found = _uninflect(spelling, self._by_spelling, _SPELT_ENDINGS, 4 if latin else 2) or _uninflect(
+            sound, self._by_sound, _SOUNDED_ENDINGS, _SHORTEST_LATIN_SOUND if latin else _SHORTEST_BENGALI_SOUND, False
+        )
+        if found:
+            return *found, opens
+        return (None, Ending.NONE, True) if opens else None
+
+    def _read_phrase(self, sounds: list[str], first: int, end: int) -> Mention[Meaning] | None:
+        longest, phrase = None, sounds[first]
+        for at in range(first + 1, end):
+            opening, phrase = phrase, f"{phrase} {sounds[at]}"
+            if found := _uninflect(phrase, self._phrases, _SOUNDED_ENDINGS, len(opening) + 3):
+                longest = (first, at + 1, *found)
+            if phrase not in self._openings:
+                break
+        return longest
+
+
+def _uninflect(
+    word: str, table: dict[str, list[Meaning]], endings: dict[str, Ending], shortest: int, short_if_bare: bool = True
+) -> tuple[list[Meaning], Ending] | None:
+    """What the word means in the table, bare or as a stem of at least `shortest` letters with an ending."""
+    if word in table and (short_if_bare or len(word) >= shortest):
+        return table[word], Ending.NONE
+    for cut in range(len(word) - 1, max(shortest, len(word) - _LONGEST_ENDING) - 1, -1):
+        if word[cut:] in endings and word[:cut] in table:
+            return table[word[:cut]], endings[word[cut:]]
+    return None
