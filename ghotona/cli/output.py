@@ -34,8 +34,10 @@ def printable(value: object) -> str:
 
 def write_json_lines(records: Iterable[Any]) -> None:
     """Flushed at once. On a closed pipe click ends the command quietly."""
+    unwritten = memoryview(_ENCODER.encode_lines(records))
     try:
-        sys.stdout.buffer.write(_ENCODER.encode_lines(records))
+        while unwritten:  # under PYTHONUNBUFFERED a write may take only a part
+            unwritten = unwritten[sys.stdout.buffer.write(unwritten) :]
         sys.stdout.buffer.flush()
     except BrokenPipeError:
         raise
@@ -80,4 +82,4 @@ def write_records(
 
 def note(message: object) -> None:
     """A line on standard error."""
-    print(printable(message), file=sys.stderr, flush=True)
+    print(printable(str(message)), file=sys.stderr, flush=True)
