@@ -18,7 +18,7 @@ _HOUR, _DAY = 3_600, 86_400
 class Chores:
     def __init__(self) -> None:
         self.failing: dict[str, str] = {}  # by name, why the last try failed
-        self._stop = threading.Event()
+        self.stop = threading.Event()
         self._threads: list[threading.Thread] = []
 
     def repeat(self, name: str, chore: Callable[[], object], pause: float) -> None:
@@ -27,13 +27,13 @@ class Chores:
         thread.start()
 
     def close(self) -> None:
-        self._stop.set()
+        self.stop.set()
         for thread in self._threads:
             thread.join()
 
     def _loop(self, name: str, chore: Callable[[], object], pause: float) -> None:
         wait = 0.0
-        while not self._stop.wait(wait):
+        while not self.stop.wait(wait):
             try:
                 chore()
             except Exception as error:
@@ -48,7 +48,7 @@ class Chores:
 
 
 class Expiry:
-    """Deletes what has expired at least hourly. Scrubbing rewrites the file, so it waits a day, or less if text does."""
+    """Deletes what has expired at least hourly. Scrubbing rewrites the file, so it waits up to a day."""
 
     def __init__(self, database: Database, retention_days: float) -> None:
         self._database, self._retention = database, retention_days * _DAY

@@ -6,7 +6,7 @@ What each receiver was last told is stored, so that a restart repeats nothing an
 import datetime as dt
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import httpx
@@ -26,7 +26,8 @@ _REFRESH_SECONDS = 60
 class Receiver(ABC):
     name: str
 
-    def __init__(self, url: str, database: Database, link: Callable[[Card], str]) -> None:
+    def __init__(self, url: str, database: Database, link: str) -> None:
+        """`link` and an event's id make the address of its card."""
         if not url.startswith(("http://", "https://")):
             raise GhotonaError(f"The {self.name} address must begin with http:// or https://.")
         self._url, self._database, self._link = url, database, link
@@ -98,7 +99,7 @@ class Alertmanager(Receiver):
         return {
             "labels": {"alertname": "Gathering", "event": card.id} | facts,
             "annotations": {"summary": card.title} | figures,
-            "generatorURL": self._link(card),
+            "generatorURL": self._link + card.id,
             "endsAt": ends,
         }
 
@@ -111,7 +112,7 @@ class Webhook(Receiver):
     def _tell(self, live: dict[str, Card], told: dict[str, Card], now: dt.datetime) -> Iterator[list[Card]]:
         for card in _differing(live, told):
             event = {name: getattr(card, name) for name in Event.__struct_fields__}
-            self._post(self._url, event | {"link": self._link(card)})
+            self._post(self._url, event | {"link": self._link + card.id})
             yield [card]
 
 

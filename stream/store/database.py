@@ -24,17 +24,16 @@ class StorageError(GhotonaError):
 class Database:
     """Any thread may read at any time. Writers take turns."""
 
-    def __init__(self, path: Path, create: bool = True) -> None:
+    def __init__(self, path: Path, claim: bool = False) -> None:
+        """A service sets `claim`, to be the only one on this file: two would each group from their own memory."""
         self.path = path
         self.commits = 0
         self._turn = threading.RLock()
-        self._claim: Connection | None = None
-        if not create and not path.is_file():
-            raise GhotonaError(f"There is no database at {path}. Check --home, or start with `ghotona run FILE`.")
         with self._explained():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)
+            self._claim = _claim(path) if claim else None
             self._writer = self._connect()
             self._migrate()
 
@@ -55,22 +54,13 @@ class Database:
                 yield db
             self.commits += self._writer.total_changes != before
 
-    def claim(self) -> None:
-        """Be the only service on this file: two would each group from their own memory. A crash frees the claim."""
-        self._claim = sqlite3.connect(self.path.with_suffix(".lock"), timeout=0, check_same_thread=False)
-        try:
-            self._claim.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            raise GhotonaError(f"Another Ghotona is serving {self.path}. Stop it, or give another --home.") from None
+    def rewrite(self) -> bool:
+        """Build the file anew and empty its log; False if a reader still needs the old pages.
 
-    def empty_log(self, rewrite: bool = False) -> bool:
-        """Drop the old pages in the write-ahead log; False if a reader still needs them.
-
-        `rewrite` first rebuilds the file, in which SQLite leaves stray copies of rows that it has moved.
+        Deleting overwrites a row, but not the stray copies that SQLite leaves when it moves one.
         """
         with self._turn, self._explained():
-            if rewrite:
-                self._writer.execute("VACUUM")
+            self._writer.execute("VACUUM")
             return not self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
     def backup(self, target: Path) -> None:
@@ -119,6 +109,19 @@ class Database:
                 f"Cannot use {self.path} ({error}). Check the disk's free space and the file's rights; "
                 "restore a backup if it is damaged."
             ) from error
+
+
+def _claim(path: Path) -> Connection:
+    """A lock that works on every system, and that a crash frees."""
+    lock = sqlite3.connect(path.with_suffix(".lock"), timeout=0, check_same_thread=False)
+    try:
+        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        lock.close()
+        if error.sqlite_errorname != "SQLITE_BUSY":
+            raise
+        raise GhotonaError(f"Another Ghotona is serving {path}. Stop it, or give another --home.") from None
+    return lock
 
 
 def one(db: Connection, query: str, *values: object) -> Any:

@@ -32,7 +32,7 @@ def scrub(database: Database) -> bool:
             return True
         set_note(db, SCRUB_DUE, "begun")
         db.execute("INSERT INTO card_words (card_words) VALUES ('rebuild')")
-    if not database.empty_log(rewrite=True):
+    if not database.rewrite():
         return False
     with database.write() as db:  # a deletion in the meantime has changed the note, and gets its own scrub
         db.execute("DELETE FROM notes WHERE name = ? AND value = 'begun'", (SCRUB_DUE,))

@@ -11,7 +11,7 @@ from stream.store.alerts import decode_alert
 from stream.store.cards import decode_card, keys_of
 from stream.store.database import Connection, one
 from stream.store.words import words_of
-from stream.triage.records import Card
+from stream.triage.records import Card, check_district
 
 UNKNOWN = "unknown"
 MAX_SEARCH_CHARACTERS = 200
@@ -40,6 +40,10 @@ class Filter(msgspec.Struct, frozen=True, rename={"start": "from", "end": "to"})
     status: Status | Literal["current"] | None = None
     district: str | None = None
     state: Shown = "open"
+
+    def __post_init__(self) -> None:
+        if self.district and self.district != UNKNOWN:
+            check_district(self.district)
 
 
 def find_cards(db: Connection, wanted: Filter, limit: int, offset: int = 0) -> list[tuple[Card, Alert | None]]:

@@ -9,7 +9,6 @@ import msgspec
 from xxhash import xxh3_64_hexdigest
 
 from detectors.records import Alert, Event, Label, LabelledPost
-from lexicons.districts import ABROAD, districts
 from lexicons.errors import GhotonaError
 from lexicons.masking import mask
 from stream.store.alerts import find_alert
@@ -29,6 +28,7 @@ from stream.triage.records import (
     Report,
     Review,
     Split,
+    check_district,
     facts_of,
     stated,
 )
@@ -92,8 +92,8 @@ def _cleaned(action: Action) -> Action:
     typed = {name: getattr(action, name, None) for name in ("comment", "place", "time")}
     action = msgspec.structs.replace(action, **{name: _line(value) for name, value in typed.items() if value})
     if isinstance(action, Correct | Report):
-        if action.district and action.district != ABROAD and action.district not in districts():
-            raise GhotonaError("There is no such district. Spell it as alerts do, such as Dhaka or abroad.")
+        if isinstance(action.district, str):
+            check_district(action.district)
         if action.date and action.date.year not in YEARS:
             raise GhotonaError(f"The year must be from {YEARS[0]} to {YEARS[-1]}. Check the date.")
     return action

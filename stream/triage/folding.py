@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import msgspec
 
 from detectors.records import DHAKA, Event
-from stream.triage.titles import title_of
 from stream.triage.records import FACTS, Acknowledge, Card, Correct, Decision, Dismiss, Silence, facts_of, stated
+from stream.triage.titles import title_of
 
 
 def fold(events: Sequence[Event], decisions: Sequence[Decision], post_count: int, unsure: bool, arrived: float) -> Card:

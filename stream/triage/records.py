@@ -7,6 +7,8 @@ import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from detectors.records import DHAKA, MAX_POST_CHARACTERS, Event, Label, Status
+from lexicons.districts import ABROAD, districts
+from lexicons.errors import GhotonaError
 
 DECISION_VERSION = 1
 FACTS = ("label", "status", "district", "place", "date", "time")
@@ -140,3 +142,8 @@ def facts_of(event: Event) -> str:
 
 def stated(action: Correct | Report) -> dict[str, object]:
     return {name: value for name in FACTS if (value := getattr(action, name)) is not UNSET}
+
+
+def check_district(name: str) -> None:
+    if name != ABROAD and name not in districts():
+        raise GhotonaError("There is no such district. Spell it as alerts do, such as Dhaka, Chattogram or abroad.")

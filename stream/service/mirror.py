@@ -1,0 +1,139 @@
+"""The console's runner on Kafka. The topics are the truth, and the database is a copy that can be built again."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import msgspec
+
+from detectors.pipeline import Pipeline
+from detectors.records import Alert, Event, LabelledPost, Post
+from lexicons.errors import GhotonaError
+from stream.destinations import PostsTopic
+from stream.kafka import topics
+from stream.kafka.cluster import Cluster
+from stream.kafka.reading import Partition, Reader, Record
+from stream.kafka.records import DeadLetter, Membership
+from stream.kafka.writing import Writer
+from stream.replay import send_posts
+from stream.service.runner import LAST_ARRIVAL, Runner, UnavailableError, store_outcome
+from stream.store import events
+from stream.store.alerts import add_alerts
+from stream.store.cards import refresh_cards
+from stream.store.database import Connection, Database, get_note, set_note
+from stream.store.dead_letters import add_dead_letters
+from stream.triage.deciding import Outcome
+from stream.triage.records import Decision
+
+log = logging.getLogger(__name__)
+
+Value = TypeVar("Value")
+_FOLLOWED = (
+    *topics.ALERTS.values(),
+    *(topics.EVENTS, topics.MEMBERSHIPS, topics.TRIAGE, topics.CORRECTIONS, topics.DEAD_LETTERS),
+)
+_PATIENCE_SECONDS = 15
+
+
+class Mirror(Runner):
+    def __init__(
+        self, database: Database, pipeline: Callable[[], Pipeline], cluster: Cluster, keep_links: bool
+    ) -> None:
+        super().__init__(database, pipeline)
+        self.problem = "The console is still reading the topics."
+        self._cluster, self._keep_links = cluster, keep_links
+        self._posts = PostsTopic(cluster)
+        self._letters_writer, self._triage_writer = (Writer(cluster, _PATIENCE_SECONDS) for _ in range(2))
+        self._positions = self._stored_positions()
+        self._reader = Reader(cluster, _FOLLOWED, self._positions)
+        self._unstored: list[Record] = []
+
+    def _accept(self, posts: Sequence[Post], letters: Sequence[DeadLetter], arrived: float) -> list[Alert]:
+        send_posts(posts, self._posts, self._keep_links)
+        for letter in letters:
+            self._letters_writer.send(topics.DEAD_LETTERS, letter.key, msgspec.json.encode(letter))
+        self._letters_writer.confirm()
+        return []
+
+    def _publish(self, outcome: Outcome) -> None:
+        try:
+            for topic, records in ((topics.TRIAGE, outcome.decisions), (topics.CORRECTIONS, outcome.corrections)):
+                for key, record in records.items():
+                    self._triage_writer.send(topic, key, msgspec.json.encode(record) if record else None)
+            self._triage_writer.confirm()
+        except GhotonaError as error:
+            raise UnavailableError(error) from None
+
+    def tend(self) -> None:
+        """Records and the positions after them are one transaction. If it fails, the same records are tried again."""
+        self._unstored = self._unstored or self._reader.poll(most=10_000)
+        if self._unstored:
+            self._positions |= {(record.topic, record.partition): record.offset + 1 for record in self._unstored}
+            with self.database.write() as db:
+                self._store(db, self._unstored)
+                set_note(db, "positions", msgspec.json.encode(list(self._positions.items())))
+            self._unstored = []
+        if self._reader.caught_up:
+            self.problem = None
+
+    def close(self) -> None:
+        self._reader.close()
+        super().close()
+
+    def _stored_positions(self) -> dict[Partition, int]:
+        source = f"{self._cluster.servers} under {self._cluster.prefix}"
+        with self.database.write() as db:
+            if (copied := get_note(db, "source")) not in (None, source):
+                raise GhotonaError(
+                    f"{self.database.path} is a copy of Kafka at {copied}. "
+                    "Delete it, and it is built again from the topics, or give another --home."
+                )
+            set_note(db, "source", source)
+            return dict(msgspec.json.decode(get_note(db, "positions") or b"[]", type=list[tuple[Partition, int]]))
+
+    def _store(self, db: Connection, records: list[Record]) -> None:
+        """Topics are read side by side, so any record may come before those that it refers to."""
+        by_topic = defaultdict(list)
+        for record in records:
+            by_topic["alerts" if record.topic in topics.ALERTS.values() else record.topic].append(record)
+        keys = self._store_alerts(db, by_topic["alerts"])
+        memberships = {one.key: one.event for _, one in _decoded(by_topic[topics.MEMBERSHIPS], Membership) if one}
+        touched = events.homes_of(db, memberships)
+        events.add_memberships(db, memberships)
+        for record, event in _decoded(by_topic[topics.EVENTS], Event):
+            if event:
+                events.add_events(db, [event], record.arrived)
+                touched.add(event.id)
+        refresh_cards(db, touched | events.homes_of(db, [*keys, *memberships]))
+        for record, decision in _decoded(by_topic[topics.TRIAGE], Decision):
+            store_outcome(db, Outcome({_key(record): decision}, {}), record.arrived)
+        for record, post in _decoded(by_topic[topics.CORRECTIONS], LabelledPost):
+            store_outcome(db, Outcome({}, {_key(record): post}), record.arrived)
+        add_dead_letters(db, [letter for _, letter in _decoded(by_topic[topics.DEAD_LETTERS], DeadLetter) if letter])
+
+    def _store_alerts(self, db: Connection, records: list[Record]) -> list[str]:
+        """Only those with text are copied, and each expires with the minute in which it reached Kafka."""
+        if records:
+            set_note(db, LAST_ARRIVAL, max(get_note(db, LAST_ARRIVAL) or 0, *(record.arrived for record in records)))
+        expired, by_minute = time.time() - self._cluster.retention_days * 86_400, defaultdict(list)
+        for record, alert in _decoded(records, Alert):
+            if alert and alert.text and record.arrived > expired:
+                by_minute[record.arrived // 60].append((record.arrived, alert))
+        stored = (add_alerts(db, [alert for _, alert in some], some[0][0]) for some in by_minute.values())
+        return [alert.key for alerts in stored for alert in alerts]
+
+
+def _decoded(records: list[Record], kind: type[Value]) -> Iterator[tuple[Record, Value | None]]:
+    """None stands for a deleted key."""
+    decode = msgspec.json.Decoder(kind).decode
+    for record in records:
+        try:
+            yield record, None if record.value is None else decode(record.value)
+        except (ValueError, RecursionError):
+            log.warning("Passed over a record that Ghotona did not write", extra={"topic": record.topic})
+
+
+def _key(record: Record) -> str:
+    return (record.key or b"").decode(errors="replace")
