@@ -1,7 +1,7 @@
 """Finds listed words and phrases among a batch's tokens, in either script and with any ending."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from lexicons.arrays import Hashes, Indices, mix
 from lexicons.files import OwnLexicons, read_rows, spellings
 from lexicons.letters import PRINTED, Kind
 from lexicons.lookup import MISSING, HashTable
+from lexicons.memo import Memo
 from lexicons.sounds import FIRST
 from lexicons.tokens import Tokens, Words
 from lexicons.typed import can_stand_for
@@ -18,8 +19,6 @@ from lexicons.typed import can_stand_for
 SHORTEST_SOUND = 3
 SHORTEST_SURE_SOUND = 6
 LONGEST_PHRASE = 6
-CACHED_TOKENS = 50_000
-_LONGEST_TYPED = 32
 _DOUBTFUL = MISSING - 1
 _PRINTED = PRINTED.ljust(FIRST) * 2
 _VOWELS = set("অআইঈউঊএঐওঔািীুূেৈোৌ")
@@ -72,7 +71,7 @@ class WordMatcher:
     def find(self, tokens: Tokens) -> Indices:
         """For each token, the index of the word that it is, or `MISSING`."""
         found = self._by_spelling.get(tokens.identities)
-        latin = np.flatnonzero(tokens.kinds == Kind.LATIN)
+        latin = np.flatnonzero(tokens.kinds == Kind.LATIN.value)  # an enum would widen the whole array
         latin = latin[found[latin] == MISSING]
         if len(latin):
             found[latin] = self._by_sound.find(tokens, latin)
@@ -92,36 +91,28 @@ class _SoundMatcher:
         self._words = HashTable(hashes[heard], np.where(short, _DOUBTFUL, words)[heard])
         self._spellings, self._hashes = tokens.spellings, hashes[heard & short]
         self._short_forms = np.column_stack([order, words, stem_sounds])[heard & short]
-        self._fitting = lru_cache(CACHED_TOKENS)(self._first_that_fits)
+        self._fitting = Memo()
 
     def find(self, tokens: Tokens, latin: Indices) -> Indices:
         found = self._words.get(tokens.sounds.hashes[latin])
         doubtful = np.flatnonzero(found == _DOUBTFUL)
-        distinct, copies = np.unique(tokens.identities[latin[doubtful]], return_inverse=True)
-        samples = np.empty(len(distinct), np.intp)
-        samples[copies] = latin[doubtful]
-        words = map(self._fitting, _spelt(tokens.spellings, samples), tokens.sounds.hashes[samples].tolist())
-        found[doubtful] = np.fromiter(words, np.intp, len(samples))[copies]
+        asked = latin[doubtful]
+        found[doubtful] = self._fitting.get(
+            tokens.identities[asked], lambda index: self._first_that_fits(tokens, asked[index])
+        )
         return found
 
-    def _first_that_fits(self, spelt: bytes, sound: int) -> int:
-        typed, spellings = _printed(spelt), self._spellings
-        for form, word, stem_sounds in self._short_forms[(self._hashes == sound).nonzero()[0]].tolist():
-            start = spellings.starts[form]
-            written = _printed(spellings.symbols[start : start + spellings.lengths[form]].tobytes())
-            if can_stand_for(typed, written, stem_sounds):
+    def _first_that_fits(self, tokens: Tokens, token: int) -> int:
+        typed, alike = _spelt(tokens.spellings, token), (self._hashes == tokens.sounds.hashes[token]).nonzero()[0]
+        for form, word, stem_sounds in self._short_forms[alike].tolist():
+            if can_stand_for(typed, _spelt(self._spellings, form), stem_sounds):
                 return int(word)
         return MISSING
 
 
-def _spelt(words: Words, chosen: Indices) -> list[bytes]:
-    symbols, starts = words.symbols.tobytes(), words.starts[chosen]
-    ends = starts + np.minimum(words.lengths[chosen], _LONGEST_TYPED)
-    return [symbols[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-
-
-def _printed(symbols: bytes) -> str:
-    return symbols.decode("latin-1").translate(_PRINTED)
+def _spelt(words: Words, token: int) -> str:
+    start = words.starts[token]
+    return words.symbols[start : start + words.lengths[token]].tobytes().decode("latin-1").translate(_PRINTED)
 
 
 class PhraseMatches(NamedTuple):

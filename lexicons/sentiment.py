@@ -1,6 +1,6 @@
 """VADER's rules, for batches and for Bengali, where negation follows the word and the danda ends a sentence."""
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +9,10 @@ from vaderSentiment.vaderSentiment import B_INCR, C_INCR, N_SCALAR
 from lexicons.arrays import Indices
 from lexicons.files import OwnLexicons
 from lexicons.letters import SYMBOL, Kind
+from lexicons.lookup import MISSING
 from lexicons.sounds import FIRST
 from lexicons.tokens import Tokens
-from lexicons.valences import Role, ValenceLexicon
+from lexicons.valences import Role, ValenceLexicon, sums
 
 Scores = NDArray[np.float64]
 
@@ -21,8 +22,18 @@ _ALPHA = 15
 _BOOST_BY_DISTANCE = (1, 0.95, 0.9)
 _BEFORE_CONTRAST, _AFTER_CONTRAST = 0.5, 1.5
 _PER_EXCLAMATION, _PER_QUESTION, _MANY_QUESTIONS = 0.292, 0.18, 0.96
-# ভালো না, ভালো লাগে না
-_NEGATION_REACH = 2
+# ভালো না, ভালো লাগে না, ভালো মনে হয় না. Blame is seldom taken back from so far off.
+_REACH_TO_PRAISE, _REACH_TO_BLAME = 3, 2
+# A total whose compound score is just inside the neutral band.
+_LEANING_LIMIT = 0.19
+
+
+class Reading(NamedTuple):
+    """The tokens that carry sentiment, what each adds, and every token's entry in the lexicon."""
+
+    scored: Indices
+    valences: Scores
+    entries: Indices
 
 
 class SentimentScorer(Protocol):
@@ -35,40 +46,51 @@ class SentimentScorer(Protocol):
 
 class VaderRules:
     def __init__(self, own: OwnLexicons) -> None:
-        self._lexicon = ValenceLexicon(own)
+        self.lexicon = ValenceLexicon(own)
 
     def compound(self, tokens: Tokens) -> Scores:
-        scored, valences = self.valences(tokens)
-        totals = np.bincount(tokens.owners[scored], valences, len(tokens.texts))
-        totals = totals + np.sign(totals.round(9)) * _emphasis(tokens)
+        scored, valences, entries = self.read(tokens)
+        totals = np.bincount(tokens.owners[scored], valences, len(tokens.texts)).astype(np.float64)
+        totals += np.sign(totals.round(9)) * _emphasis(tokens)
+        # Everyday words can outweigh the words of sentiment, but on their own they only tip a neutral text.
+        leaning = totals + sums(self.lexicon.leanings.take(entries), tokens)
+        totals = leaning.clip(np.minimum(totals, 0) - _LEANING_LIMIT, np.maximum(totals, 0) + _LEANING_LIMIT)
         return totals / np.sqrt(totals * totals + _ALPHA)
 
     def valences(self, tokens: Tokens) -> tuple[Indices, Scores]:
-        entries = self._lexicon.find(tokens)
-        valences, roles = self._lexicon.valences.take(entries), self._lexicon.roles.take(entries)
+        return self.read(tokens)[:2]
+
+    def read(self, tokens: Tokens) -> Reading:
+        entries = self.lexicon.find(tokens)
+        valences, roles = self.lexicon.valences.take(entries), self.lexicon.roles.take(entries)
         scored = np.flatnonzero(valences != 0)
         valences = valences[scored]
         signs = np.sign(valences)
         shouted = _shouted(tokens, scored)
         valences[shouted] += signs[shouted] * C_INCR
 
-        # A modifier reaches no further than its clause.
-        modifiers = np.flatnonzero(roles != 0)
+        # A modifier reaches no further than its clause. An edge lies before the token that has its index.
         edges = np.zeros(len(tokens) + 1, bool)
         edges[tokens.bounds] = True
-        edges[:-1] |= tokens.kinds == Kind.MARK
+        edges[:-1] |= tokens.kinds == Kind.MARK.value
         reached = np.ones(len(scored), bool)
         for distance, damping in enumerate(_BOOST_BY_DISTANCE, 1):
             reached &= ~edges.take(scored - distance + 1, mode="clip")
             before = roles.take(scored - distance, mode="clip") * reached
             valences += signs * B_INCR * damping * ((before == Role.BOOSTER) * 1 - (before == Role.DAMPENER))
             valences[before == Role.NEGATION_BEFORE] *= N_SCALAR
-        reached, negated = tokens.is_word[scored], np.zeros(len(scored), bool)
-        for distance in range(1, _NEGATION_REACH + 1):
-            reached &= ~edges.take(scored + distance, mode="clip")
-            negated |= reached & (roles.take(scored + distance, mode="clip") == Role.NEGATION_AFTER)
-        valences[negated] *= N_SCALAR
-        return scored, valences * _contrast(tokens, scored, modifiers[roles[modifiers] == Role.CONTRAST])
+
+        # Nor does a negator reach past "but" or a word of the other sign: ভালো সমস্যা নেই.
+        contrasts = np.flatnonzero(roles == Role.CONTRAST.value)
+        edges[contrasts] = edges[scored[1:][signs[1:] != signs[:-1]]] = True
+        reached, reach = tokens.is_word[scored], np.where(signs > 0, _REACH_TO_PRAISE, _REACH_TO_BLAME)
+        for distance in range(1, _REACH_TO_PRAISE + 1):
+            reached &= ~edges.take(scored + distance, mode="clip") & (distance <= reach)
+            negated = np.flatnonzero(reached & (roles.take(scored + distance, mode="clip") == Role.NEGATION_AFTER))
+            valences[negated] *= N_SCALAR
+            reached[negated] = False
+            entries[scored[negated] + distance] = MISSING  # it has done its work, and leans no further
+        return Reading(scored, valences * _contrast(tokens, scored, contrasts), entries)
 
 
 def polarities(compounds: Scores) -> Indices:
@@ -94,9 +116,10 @@ def _contrast(tokens: Tokens, scored: Indices, contrasts: Indices) -> Scores:
 
 
 def _emphasis(tokens: Tokens) -> Scores:
+    marks = np.flatnonzero(tokens.kinds == Kind.MARK.value)
+    owners, heads = tokens.owners[marks], tokens.spellings.heads[marks]
     exclamations, questions = (
-        np.bincount(tokens.owners[tokens.spellings.heads == SYMBOL[mark] | FIRST], minlength=len(tokens.texts))
-        for mark in "!?"
+        np.bincount(owners[heads == SYMBOL[mark] | FIRST], minlength=len(tokens.texts)) for mark in "!?"
     )
     asking = np.where(questions > 3, _MANY_QUESTIONS, questions * _PER_QUESTION) * (questions > 1)
     return np.minimum(exclamations, 4) * _PER_EXCLAMATION + asking

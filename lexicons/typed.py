@@ -1,7 +1,6 @@
 """Whether Latin letters can stand for a short word. Its sound alone cannot tell: dhaka sounds like ধাক্কা."""
 
 import re
-from functools import lru_cache
 
 from lexicons.letters import RRA, YYA
 
@@ -43,7 +42,6 @@ def can_stand_for(typed: str, word: str, stem_sounds: int) -> bool:
     return "" in rests
 
 
-@lru_cache(4096)
 def _ways(word: str, careless: bool) -> list[list[str]]:
     table, letters = _CARELESS if careless else _CAREFUL, _LETTER.findall(word)
     ways: list[list[str]] = []

@@ -1,12 +1,13 @@
 """What each token means to the sentiment rules: our Bengali lists, and VADER's own for English and emoji."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from enum import IntEnum
+from itertools import accumulate
 
 import numpy as np
 from vaderSentiment import vaderSentiment as vader
 
-from lexicons.arrays import Bytes, Indices
+from lexicons.arrays import Indices
 from lexicons.files import OwnLexicons, Row, read_rows, spellings
 from lexicons.lookup import MISSING
 from lexicons.matching import WordMatcher, listed_words, look_alikes, stop_words
@@ -23,49 +24,75 @@ class Role(IntEnum):
 
 
 _ROLES = {role.name.lower().replace("_", "-"): role for role in Role if role}
+# Negators that are often typed without a space (ভালোনা, labhnai), by whether the word is in Latin letters.
+_FUSED = {False: ("না", "নাই"), True: ("na", "nai")}
+# Only plain praise is looked for in that form: with other words it too often spells something else.
+_WEAKEST_FUSED = 0.7
 
 
 class ValenceLexicon:
-    """`find` gives each token's entry, which indexes `valences` and `roles`."""
+    """`find` gives each token's entry, which indexes `valences`, `roles` and `leanings`."""
 
     def __init__(self, own: OwnLexicons) -> None:
-        rows = list(read_rows("valences.tsv", "word valence spellings", 2, own))
-        listed = [(row, word) for row in rows for word in spellings(row.fields[0], row.fields[2])]
-        for index in np.flatnonzero(np.diff(Tokens([word for _, word in listed]).bounds) != 1):
-            row, word = listed[index]
-            raise row.error(f"{word!r} must be one word or one emoji")
-        modifiers = {word: role for word, role in _english_modifiers().items() if word.replace("'", "").isalpha()}
-        for row in reversed(list(read_rows("modifiers.tsv", "kind word spellings", 2, own))):
-            if row.fields[0].lower() not in _ROLES:
-                raise row.error(f"the kind {row.fields[0]!r} is none of {', '.join(_ROLES)}")
-            modifiers |= dict.fromkeys(spellings(*row.fields[1:]), _ROLES[row.fields[0].lower()])
-        english, stops, alikes = _vader_valences(), stop_words(own), look_alikes(own)
-        markers, english_modifiers = listed_words("english.txt", own), _english_modifiers()
-        exact = list(dict.fromkeys([*modifiers, *stops, *alikes, *markers, *english]))
-        self.words = [*(word for _, word in listed), *exact]
-        self._matcher = WordMatcher(self.words[: len(listed)], exact=exact)
+        listed, modifiers, english = _valences("valences.tsv", own), _modifiers(own), _vader_valences()
+        stops, alikes, leanings = stop_words(own), look_alikes(own), _leanings(own)
+        negated = {
+            word + negator: valence * vader.N_SCALAR
+            for word, valence in listed.items()
+            if valence >= _WEAKEST_FUSED and len(word) > 2
+            for negator in _FUSED[word.isascii()]
+        }
+        markers = listed_words("english.txt", own)
+        # A word in several of these lists belongs to the first.
+        lists: tuple[Collection[str], ...] = (listed, modifiers, stops, alikes, markers, english, leanings, negated)
+        self._matcher = WordMatcher(list(listed), exact=[word for words in lists[1:] for word in words])
+        bounds = [0, *accumulate(map(len, lists))]
+        at_listed, at_modifiers, at_stops, at_alikes, at_markers, at_english, _, at_negated = map(
+            slice, bounds, bounds[1:]
+        )
+        size = bounds[-1] + 1  # the last entry is the one that `MISSING` picks
 
-        def column(of_listed: object, of_exact: Mapping[str, object], dtype: type) -> np.ndarray:
-            """A value for each entry, and a last one for `MISSING` to pick."""
-            return np.r_[np.broadcast_to(of_listed, len(listed)), [of_exact.get(word, 0) for word in exact], 0].astype(
-                dtype
-            )
+        self.valences, self.leanings, self.roles = np.zeros(size), np.zeros(size), np.zeros(size, np.uint8)
+        for at, valences in ((at_listed, listed), (at_english, english), (at_negated, negated)):
+            self.valences[at] = list(valences.values())
+        self.roles[at_modifiers] = list(modifiers.values())
+        self.leanings[self._matcher.find(Tokens(list(leanings)))] = list(leanings.values())
 
-        unmodifying = {word: valence for word, valence in english.items() if word not in modifiers}
-        self.valences = column([_valence(row) for row, _ in listed], unmodifying, float)
-        self.roles: Bytes = column(0, modifiers, np.uint8)
-        self._homographs = column(False, dict.fromkeys(unmodifying.keys() & {*stops, *alikes}, True), bool)
-        bengali = [*(modifiers.keys() - english_modifiers.keys()), *stops]
-        self._bengaliness = column(1, dict.fromkeys(bengali, 1) | dict.fromkeys(markers, -1), np.int8)
+        self._homographs, self._bengaliness = np.zeros(size, bool), np.zeros(size, np.int32)
+        for at, words in ((at_stops, stops), (at_alikes, alikes)):
+            self.valences[at] = [english.get(word, 0) for word in words]
+            self._homographs[at] = self.valences[at] != 0
+        self._bengaliness[: at_stops.stop] = self._bengaliness[at_english.stop : -1] = 1
+        self._bengaliness[at_modifiers] = [word not in _ENGLISH_MODIFIERS for word in modifiers]
+        self._bengaliness[at_markers] = -1
 
     def find(self, tokens: Tokens) -> Indices:
         entries = self._matcher.find(tokens)
         # hate is হাতে, and die is দিয়ে, where Bengali words outnumber English function words.
         homographs = np.flatnonzero(self._homographs.take(entries))
         if len(homographs):
-            bengali = tokens.per_text(self._bengaliness.take(entries)) > 0
+            bengali = sums(self._bengaliness.take(entries), tokens) > 0
             entries[homographs[bengali[tokens.owners[homographs]]]] = MISSING
         return entries
+
+
+def sums(values: np.ndarray, tokens: Tokens) -> np.ndarray:
+    """`tokens.per_text(values)`, several times as fast."""
+    totals, filled = np.zeros(len(tokens.texts)), np.flatnonzero(np.diff(tokens.bounds))
+    totals[filled] = np.add.reduceat(values, tokens.bounds[filled])
+    return totals
+
+
+def _valences(name: str, own: OwnLexicons) -> dict[str, float]:
+    valences: dict[str, float] = {}
+    rows = list(read_rows(name, "word valence spellings", 2, own))
+    for row in rows:
+        valence = _valence(row)
+        for word in spellings(row.fields[0], row.fields[2]):
+            valences.setdefault(word, valence)
+    if name in own:
+        _check_single([(row, word) for row in rows for word in spellings(row.fields[0], row.fields[2])])
+    return valences
 
 
 def _valence(row: Row) -> float:
@@ -78,9 +105,41 @@ def _valence(row: Row) -> float:
     return valence
 
 
+def _check_single(listed: list[tuple[Row, str]]) -> None:
+    for index in np.flatnonzero(np.diff(Tokens([word for _, word in listed]).bounds) != 1):
+        row, word = listed[index]
+        raise row.error(f"{word!r} must be one word or one emoji")
+
+
+def _leanings(own: OwnLexicons) -> dict[str, float]:
+    """Without the forms of words that have a valence, which a user may have given them."""
+    leanings = _valences("leanings.tsv", own)
+    if "valences.tsv" not in own:
+        return leanings
+    found = WordMatcher(list(_valences("valences.tsv", own)), look_alikes(own)).find(Tokens(list(leanings)))
+    return {word: leaning for (word, leaning), entry in zip(leanings.items(), found, strict=True) if entry == MISSING}
+
+
+def _modifiers(own: OwnLexicons) -> dict[str, Role]:
+    rows = list(read_rows("modifiers.tsv", "kind word spellings", 2, own))
+    modifiers: dict[str, Role] = {}
+    for row in rows:
+        if row.fields[0].lower() not in _ROLES:
+            raise row.error(f"the kind {row.fields[0]!r} is none of {', '.join(_ROLES)}")
+        for word in spellings(*row.fields[1:]):
+            modifiers.setdefault(word, _ROLES[row.fields[0].lower()])
+    if "modifiers.tsv" in own:
+        _check_single([(row, word) for row in rows for word in spellings(*row.fields[1:])])
+    return modifiers | {word: role for word, role in _ENGLISH_MODIFIERS.items() if word not in modifiers}
+
+
 def _english_modifiers() -> dict[str, Role]:
-    boosters = {word: Role.BOOSTER if boost > 0 else Role.DAMPENER for word, boost in vader.BOOSTER_DICT.items()}
-    return {**boosters, **dict.fromkeys([*vader.NEGATE, "no"], Role.NEGATION_BEFORE), "but": Role.CONTRAST}
+    roles = {word: Role.BOOSTER if boost > 0 else Role.DAMPENER for word, boost in vader.BOOSTER_DICT.items()}
+    roles |= {**dict.fromkeys([*vader.NEGATE, "no"], Role.NEGATION_BEFORE), "but": Role.CONTRAST}
+    return {word: role for word, role in roles.items() if word.replace("'", "").isalpha()}
+
+
+_ENGLISH_MODIFIERS = _english_modifiers()
 
 
 def _vader_valences() -> dict[str, float]:

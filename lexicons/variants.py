@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from lexicons.arrays import Indices
 from lexicons.lookup import MISSING, HashTable
-from lexicons.matching import CACHED_TOKENS, Forms
+from lexicons.matching import Forms
+from lexicons.memo import Memo
 from lexicons.tokens import Tokens
 
 # Among shorter words one letter makes another word: ঝামেলা and মেলা, মামলা and হামলা.
@@ -30,14 +30,16 @@ class VariantMatcher:
         self._by_start: dict[str, dict[str, int]] = defaultdict(dict)
         for form, word in zip(forms.order[long].tolist(), forms.words[long].tolist(), strict=True):
             self._by_start[sounds.strings[form][:SHARED_START]].setdefault(sounds.strings[form], word)
-        self._nearest = lru_cache(CACHED_TOKENS)(self._search)
+        self._nearest = Memo()
 
     def fill_in(self, found: Indices, tokens: Tokens) -> None:
         """Put the word that a token is a misspelling of where `found` has none."""
         sounds = tokens.sounds
         unmatched = np.flatnonzero((found == MISSING) & (sounds.lengths >= SHORTEST_SOUND) & (sounds.lengths < 32))
         unmatched = unmatched[self._starts.get(sounds.prefixes(SHARED_START)[unmatched]) != MISSING]
-        found[unmatched] = [self._nearest(sounds.strings[token]) for token in unmatched.tolist()]
+        found[unmatched] = self._nearest.get(
+            sounds.hashes[unmatched], lambda index: self._search(sounds.strings[unmatched[index]])
+        )
 
     def _search(self, sound: str) -> int:
         from rapidfuzz import process  # most runs on one post never get here

@@ -1,0 +1,95 @@
+"""Refits the numbers of lexicons/data/leanings.tsv. Its words are chosen by review, so that no name gets one."""
+
+import gzip
+import json
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from lexicons.files import BUNDLED
+from lexicons.sentiment import Scores, VaderRules
+from lexicons.tokens import Tokens
+from trainer.fitting.corpora import OWN, column, rows
+
+SIGNS = {"negative": -1, "neutral": 0, "positive": 1}
+REPORTED = "sentiment/blp2023/dev.tsv"
+# File, label column and weight. A set on one narrow subject counts for less.
+_PUBLIC_SETS = (
+    ("mendeley_sentiment/data.tsv", "label", 1),
+    ("sazzed_youtube/reviews.tsv", "label", 0.3),
+    ("absa/cricket.tsv", "polarity", 0.5),
+    ("absa/restaurant.tsv", "polarity", 0.3),
+)
+_ARCHIVE_WEIGHTS = {"comments_bengali": 2, "news_*": 1}
+_POSITIVE_SHARE = 0.45
+_LOG_ODDS_PER_VALENCE = 0.6
+_PENALTY = 4
+# Less than the weakest word that surely carries sentiment.
+_STRONGEST = 0.7
+
+
+def signs_of(path: Path, label: str = "label") -> dict[str, int]:
+    return {row["text"]: SIGNS[row[label]] for row in rows(path) if row[label] in SIGNS}
+
+
+def archive_signs(data: Path, files: str) -> dict[str, int]:
+    """The archive's texts that are model-labelled for sentiment."""
+    labels = {row["id"]: SIGNS[row["label"]] for row in rows(OWN / "labels/sentiment.tsv")}
+    paths = sorted(data.glob(f"archive/{files}.jsonl.gz"))
+    items = (json.loads(line) for path in paths for line in gzip.decompress(path.read_bytes()).splitlines())
+    return {item["text"]: labels[item["id"]] for item in items if item["id"] in labels}
+
+
+def examples(data: Path) -> Iterator[tuple[str, int, float]]:
+    """Text, sign and weight. No text starts as a reported one does, and each set has the same share of praise."""
+    reported = set(map(_start, column(data / REPORTED)))
+    sets = [(signs_of(data / "sentiment" / name, label), weight) for name, label, weight in _PUBLIC_SETS]
+    sets += [(archive_signs(data, files), weight) for files, weight in _ARCHIVE_WEIGHTS.items()]
+    for signs, weight in sets:
+        for sign, share in ((1, _POSITIVE_SHARE), (-1, 1 - _POSITIVE_SHARE)):
+            texts = [text for text in signs if signs[text] == sign and _start(text) not in reported]
+            each = weight * share * np.count_nonzero(list(signs.values())) / len(texts)
+            yield from ((text, sign, each) for text in texts)
+
+
+def fit(words: list[str], texts: list[str], signs: Scores, weights: Scores) -> Scores:
+    """Logistic regression on what the valences and their rules leave unexplained."""
+    rules, tokens = VaderRules({}), Tokens(texts)
+    scored, valences, entries = rules.read(tokens)
+    totals = np.bincount(tokens.owners[scored], valences, len(texts))
+    size = len(rules.lexicon.leanings)
+    counts = sparse.csc_array((np.ones(len(tokens)), (tokens.owners, entries % size)), (len(texts), size))
+    counts = counts[:, rules.lexicon.find(Tokens(words))]
+
+    def loss(leanings: Scores) -> tuple[float, Scores]:
+        margins = _LOG_ODDS_PER_VALENCE * signs * (totals + counts @ leanings)
+        slopes = -_LOG_ODDS_PER_VALENCE * signs * weights * expit(-margins)
+        penalty = _PENALTY * leanings @ leanings / 2
+        return weights @ np.logaddexp(0, -margins) + penalty, counts.T @ slopes + _PENALTY * leanings
+
+    bounds = [(-_STRONGEST, _STRONGEST)] * len(words)
+    return np.asarray(minimize(loss, np.zeros(len(words)), jac=True, method="L-BFGS-B", bounds=bounds).x)
+
+
+def refit(data: Path, path: Path = BUNDLED / "leanings.tsv") -> None:
+    lines = path.read_text(encoding="utf-8").splitlines()
+    header = [line for line in lines if line.startswith("#")]
+    words = sorted(line.split("\t")[0] for line in lines[len(header) :])
+    texts, signs, weights = zip(*examples(data), strict=True)
+    leanings = fit(words, list(texts), np.array(signs), np.array(weights))
+    body = [f"{word}\t{leaning:.3f}" for leaning, word in sorted(zip(leanings.round(3), words, strict=True))]
+    path.write_text("\n".join([*header, *body, ""]), encoding="utf-8")
+
+
+def _start(text: str) -> str:
+    return re.sub("[^অ-হ]", "", text)[:18]
+
+
+if __name__ == "__main__":
+    refit(Path(sys.argv[1]))
