@@ -1,6 +1,5 @@
 """Trains the default model's network: Adagrad for the embeddings that a batch touches, and Adam for the rest."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +15,7 @@ _DENSE = ("filters", "filter_bias", "hidden", "hidden_bias", "output", "output_b
 
 @dataclass(frozen=True)
 class Schedule:
-    epochs: int = 4
+    epochs: int = 6
     batch: int = 128
     embedding_rate: float = 0.2
     dense_rate: float = 0.003
@@ -59,8 +58,8 @@ def trainable(network: Network) -> Network:
     return Network(**{name: array.astype(np.float32) for name, array in vars(rescaled).items()})
 
 
-def fit_network(network: Network, examples: Examples, schedule: Schedule) -> Iterator[float]:
-    """Changes `network` in place, and yields the share done after each epoch."""
+def fit_network(network: Network, examples: Examples, schedule: Schedule) -> None:
+    """Changes `network` in place."""
     random = np.random.default_rng(schedule.seed)
     rows = network.rows(examples.token_hashes).astype(np.int32)
     # Starting above zero keeps a feature that is seen once from moving as far as a common one.
@@ -89,7 +88,6 @@ def fit_network(network: Network, examples: Examples, schedule: Schedule) -> Ite
             dense += (back.hidden.sum(0), done.hidden.T @ errors, errors.sum(0))  # type: ignore[assignment]
             for name, gradient in zip(_DENSE, dense, strict=True):
                 _adam(getattr(network, name), gradient, moments[name], step, schedule.dense_rate * pace, schedule)
-        yield step / steps
 
 
 def _bag_of_features(
