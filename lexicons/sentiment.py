@@ -24,8 +24,9 @@ _BEFORE_CONTRAST, _AFTER_CONTRAST = 0.5, 1.5
 _PER_EXCLAMATION, _PER_QUESTION, _MANY_QUESTIONS = 0.292, 0.18, 0.96
 # ভালো না, ভালো লাগে না, ভালো মনে হয় না. Blame is seldom taken back from so far off.
 _REACH_TO_PRAISE, _REACH_TO_BLAME = 3, 2
-# A total whose compound score is just inside the neutral band.
-_LEANING_LIMIT = 0.19
+# A total whose compound score is well inside the neutral band.
+_LEANING_LIMIT = 0.12
+_MOST_LEANING_PER_TOKEN = 0.15
 
 
 class Reading(NamedTuple):
@@ -52,8 +53,9 @@ class VaderRules:
         scored, valences, entries = self.read(tokens)
         totals = np.bincount(tokens.owners[scored], valences, len(tokens.texts)).astype(np.float64)
         totals += np.sign(totals.round(9)) * _emphasis(tokens)
-        # Everyday words can outweigh the words of sentiment, but on their own they only tip a neutral text.
-        leaning = totals + sums(self.lexicon.leanings.take(entries), tokens)
+        # In a long text everyday words can outweigh those of sentiment, but by themselves they stay in the band.
+        most = np.diff(tokens.bounds) * _MOST_LEANING_PER_TOKEN
+        leaning = totals + sums(self.lexicon.leanings.take(entries), tokens).clip(-most, most)
         totals = leaning.clip(np.minimum(totals, 0) - _LEANING_LIMIT, np.maximum(totals, 0) + _LEANING_LIMIT)
         return totals / np.sqrt(totals * totals + _ALPHA)
 

@@ -48,6 +48,7 @@ def test_english_scores_as_in_vader(text):
         ("আয়োজনটা ভালো লাগে না", "ayojonta valo lage na", NEGATIVE),
         ("আয়োজনটা সুন্দর মনে হয় না", "ayojonta sundor mone hoy na", NEGATIVE),
         ("আয়োজনটা ভালো হয়নি", "ayojonta valo hoyni", NEGATIVE),
+        ("ভাই তোমার কাজ ভালো হয়নি", "vai tomar kaj valo hoyni", NEGATIVE),
         ("আয়োজনটা ভালোনা", "ayojonta valona", NEGATIVE),
         ("আয়োজনটা সুন্দরনা", "ayojonta shundorna", NEGATIVE),
         ("রাস্তাটা খারাপ না", "rastata kharap na", POSITIVE),
