@@ -1,33 +1,66 @@
-"""The open events of one grouping key."""
+"""The open events of one grouping key, indexed so that a post is compared with only a few."""
 
-from itertools import islice
+import datetime as dt
+import math
+from collections.abc import Hashable, Iterable
 
 from detectors.clues import Clues
 from detectors.gathering import Gathering
+from detectors.likeness import likeness
+
+_LATEST_FOR_A_TERM = 6
+_MOST_COMPARED = 12
 
 
 class OpenEvents:
+    """Every order in here is that of the events' turns, so the index that is rebuilt from records is the same."""
+
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
         self._by_id: dict[str, Gathering] = {}
+        self._by_handle: dict[Hashable, list[str]] = {}
 
-    def get(self, event_id: str) -> Gathering | None:
-        return self._by_id.get(event_id)
+    def __contains__(self, event_id: str) -> bool:
+        return event_id in self._by_id
 
     def best_for(self, clues: Clues) -> Gathering | None:
-        best, most = None, 0.4
-        for gathering in islice(reversed(self._by_id.values()), 100):
-            event = gathering.event
-            if event.date and clues.alert.date and event.date != clues.alert.date:
-                continue
-            share = len(gathering.terms.keys() & clues.terms.keys()) / max(1, len(clues.terms))
-            if share > most:
-                best, most = gathering, share
+        """The likeliest of the events that share most with the post, if any is likely enough."""
+        shared: dict[str, float] = {}
+        facts = dict.fromkeys(_facts(clues.alert.place, clues.alert.date), 1.0)
+        for handle, weight in (clues.terms | facts | {clues.wording: math.inf}).items():
+            for event_id in self._by_handle.get(handle, ())[-_LATEST_FOR_A_TERM:]:
+                shared[event_id] = shared.get(event_id, 0.0) + weight
+        # Among equals the latest comes first: a weekly gathering shares as much with each of the earlier ones.
+        ranked = sorted(shared, key=lambda id_: (shared[id_], self._by_id[id_].turn), reverse=True)
+        best, most, norm = None, 0.0, math.hypot(*clues.terms.values())
+        for event_id in ranked[:_MOST_COMPARED]:
+            if (score := likeness(clues, norm, self._by_id[event_id])) > most:
+                best, most = self._by_id[event_id], score
         return best
 
-    def remove(self, gathering: Gathering) -> None:
-        del self._by_id[gathering.event.id]
-
     def add(self, gathering: Gathering) -> Gathering | None:
+        """Returns the event that had to make room: the longest without a post, by arrival and not by any date."""
         self._by_id[gathering.event.id] = gathering
-        return self._by_id.pop(next(iter(self._by_id))) if len(self._by_id) > self._capacity else None
+        for handle in _handles(gathering):
+            self._by_handle.setdefault(handle, []).append(gathering.event.id)
+        if len(self._by_id) <= self._capacity:
+            return None
+        oldest = next(iter(self._by_id.values()))
+        self.remove(oldest)
+        return oldest
+
+    def remove(self, gathering: Gathering) -> None:
+        """Call this before changing an event."""
+        del self._by_id[gathering.event.id]
+        for handle in _handles(gathering):
+            self._by_handle[handle].remove(gathering.event.id)
+            if not self._by_handle[handle]:
+                del self._by_handle[handle]
+
+
+def _handles(gathering: Gathering) -> Iterable[Hashable]:
+    return {*gathering.terms, *gathering.wordings, *_facts(gathering.event.place, gathering.event.date)}
+
+
+def _facts(place: str | None, date: dt.date | None) -> list[Hashable]:
+    return [fact for fact in (place, date, place and date and (place, date)) if fact]

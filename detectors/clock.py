@@ -71,7 +71,7 @@ def _read(match: re.Match[str], words: TimeWords) -> Clock | None:
 
 def _is_a_time(match: re.Match[str], words: TimeWords) -> bool:
     """টা also counts things, so it needs a part of the day or an ending: ৪টায় is a time and ৪টা বাস is not."""
-    if match["meridiem"] or ":N" in match[0][1:] and match["minutes"]:
+    if match["meridiem"] or (":N" in match[0][1:] and match["minutes"]):
         return True
     if match["part"] or match["fraction"]:
         return bool(match["hour"] or match["oclock"] or match["number"] == "N")

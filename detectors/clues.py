@@ -1,32 +1,41 @@
-"""What grouping compares of a post: hashes of its telling words, never the words."""
+"""What grouping compares of a post: its facts, and hashes of its telling words."""
 
 import datetime as dt
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
-from xxhash import xxh3_64_intdigest, xxh32_intdigest
+from detectors.facts import in_dhaka
+from detectors.modelfile import ModelFile
+from detectors.records import Alert
+from lexicons.terms import Concept, TopicReader
 
-from detectors.records import DHAKA, Alert
-from lexicons.tokens import Tokens
-
+TERM_WEIGHTS = Path(__file__).parent / "data" / "terms.npz"
 MAX_TERMS = 24
 
 
 class Clues(NamedTuple):
     alert: Alert
-    posted: dt.datetime | None
-    terms: dict[int, float]
-    kind: str | None
+    posted: dt.datetime | None  # in Dhaka, if it is credible
+    terms: dict[int, float]  # with their weights
+    kind: Concept | None
+    moved: bool  # whether it calls the gathering off by giving it a new date
     wording: int
 
 
 def read_clues(alerts: Sequence[Alert]) -> list[Clues]:
-    tokens = Tokens([alert.text or "" for alert in alerts])
-    sounds, bounds = tokens.sounds.strings, tokens.bounds.tolist()
+    reader, weights = _tools()
     clues = []
-    for alert, start, end in zip(alerts, bounds, bounds[1:], strict=False):
-        words = [sound for sound in sounds[start:end] if sound.isalnum()]
-        terms = list(dict.fromkeys(xxh32_intdigest(word[:5].encode()) for word in words if len(word) > 2))[:MAX_TERMS]
-        posted = alert.created_at and alert.created_at.replace(tzinfo=alert.created_at.tzinfo or DHAKA)
-        clues.append(Clues(alert, posted, dict.fromkeys(terms, 1.0), None, xxh3_64_intdigest(" ".join(words).encode())))
+    for alert, topic in zip(alerts, reader.read([alert.text or "" for alert in alerts]), strict=True):
+        terms = {term: weights.get(term, 1.0) for term in topic.terms[:MAX_TERMS]}
+        kind = min((concept for concept in topic.concepts if concept.label == alert.label), default=None)
+        moved = alert.status == "cancelled" and any(concept.title == "Moved" for concept in topic.concepts)
+        clues.append(Clues(alert, in_dhaka(alert.created_at), terms, kind, moved, topic.wording))
     return clues
+
+
+@cache
+def _tools() -> tuple[TopicReader, dict[int, float]]:
+    arrays = ModelFile.load(TERM_WEIGHTS).arrays
+    return TopicReader(), dict(zip(arrays["terms"].tolist(), arrays["weights"].tolist(), strict=True))

@@ -1,49 +1,118 @@
 """What is remembered of one event, and how a post changes it."""
 
 import datetime as dt
+import math
+from heapq import nlargest
 
 import msgspec
 
 from detectors.clues import Clues
-from detectors.records import Event
+from detectors.records import Event, Status
+from lexicons.districts import ABROAD
+
+MAX_TERMS = 32
+MAX_WORDINGS = 16
+_MAX_CHOICES = 6
+# A post with less than this share of new terms is a copy, or adds nothing to one.
+_LEAST_NEWS = 0.25
+# Posts are seldom independent, so one more removes only this share of the doubt.
+_CONFIRMATION = 0.25
+_MOST_CONFIRMED = 0.99
+_UNTITLED = {"celebrating": "Celebration", "protesting": "Protest", "religious": "Religious gathering"}
 
 
 class Gathering(msgspec.Struct, tag="event"):
     event: Event
-    turn: int = 0
-    terms: dict[int, float] = {}
+    turn: int = 0  # of its latest alert, among the key's
+    terms: dict[int, float] = {}  # the sum of their weights in its differently worded posts
+    norm: float = 0.0
     wordings: list[int] = []
+    places: dict[str, int] = {}  # how many differently worded posts name each
+    kinds: dict[str, int] = {}
+    family: str = ""
+    days: tuple[int, int] | None = None  # of its first and last credibly dated posts, as ordinals
+    status_at: float | None = None  # when the post that gave its status was made
+    moved: bool = False
 
     @classmethod
     def begin(cls, event_id: str, clues: Clues) -> "Gathering":
-        alert = clues.alert
-        assert alert.label
-        title = " ".join(filter(None, [alert.label.capitalize(), alert.place or alert.district]))
-        return cls(
-            Event(
-                id=event_id, revision=0, label=alert.label, status=None, district=alert.district, place=None, date=None,
-                time=None, title=title, confidence=0.0, post_count=0, first_seen=None, last_seen=None,
-            )
-        )  # fmt: skip
+        """With no posts yet."""
+        assert clues.alert.label
+        unknown = dict.fromkeys(("status", "place", "date", "time", "first_seen", "last_seen"))
+        known = {"id": event_id, "label": clues.alert.label, "district": clues.alert.district, "title": ""}
+        return cls(msgspec.convert(unknown | known | {"revision": 0, "confidence": 0.0, "post_count": 0}, Event))
 
     def absorb(self, clues: Clues, turn: int) -> None:
-        alert, event = clues.alert, self.event
+        """Count a post. Each one makes a revision, and earlier revisions are left as they were."""
         self.turn = turn
-        confidence = event.confidence
-        if clues.wording not in self.wordings and len(self.wordings) < 32:
-            self.wordings.append(clues.wording)
-            self.terms = dict(list((self.terms | clues.terms).items())[:48])
-            confidence = max(confidence + (1 - confidence) / 4, alert.confidence or 0)
-        seen: list[dt.datetime] = [time for time in (event.first_seen, event.last_seen, clues.posted) if time]
-        self.event = msgspec.structs.replace(
-            event,
-            revision=event.revision + 1,
-            post_count=event.post_count + 1,
-            status="cancelled" if event.status == "cancelled" else alert.status,
-            place=event.place or alert.place,
-            date=event.date or alert.date,
-            time=event.time or alert.time,
-            confidence=round(confidence, 4),
-            first_seen=min(seen, default=None),
-            last_seen=max(seen, default=None),
-        )
+        self.event = event = msgspec.structs.replace(self.event)
+        event.revision += 1
+        event.post_count += 1
+        if clues.posted:
+            event.first_seen = min(event.first_seen or clues.posted, clues.posted)
+            event.last_seen = max(event.last_seen or clues.posted, clues.posted)
+            self.days = (event.first_seen.toordinal(), event.last_seen.toordinal())
+        if clues.wording not in self.wordings:
+            self._learn(clues)
+
+    def _learn(self, clues: Clues) -> None:
+        alert, event = clues.alert, self.event
+        confidence = alert.confidence or 0.0
+        news = len(clues.terms.keys() - self.terms.keys())
+        if not self.wordings:
+            event.confidence = confidence
+        elif news and news >= _LEAST_NEWS * len(clues.terms):
+            best = max(event.confidence, confidence)
+            confirmed = best + (1 - best) * _CONFIRMATION * min(event.confidence, confidence)
+            event.confidence = max(best, round(min(confirmed, _MOST_CONFIRMED), 4))
+        # The first wordings are the ones that get copied, and the last may be.
+        self.wordings[MAX_WORDINGS - 1 :] = [clues.wording]
+        self._add_terms(clues.terms)
+        self._update_when(clues)
+        event.place = _vote(self.places, alert.place)
+        kind = _vote(self.kinds, clues.kind.title if clues.kind else None)
+        self.family = self.family or (clues.kind.family if clues.kind else "")
+        event.title = _title(kind or _UNTITLED[event.label], event.place, event.district)
+
+    def _add_terms(self, terms: dict[int, float]) -> None:
+        for term, weight in terms.items():
+            self.terms[term] = self.terms.get(term, 0.0) + weight
+        if len(self.terms) > MAX_TERMS:
+            self.terms = dict(nlargest(MAX_TERMS, self.terms.items(), key=lambda item: item[1]))
+        self.norm = math.hypot(*self.terms.values())
+
+    def _update_when(self, clues: Clues) -> None:
+        alert, event = clues.alert, self.event
+        if clues.moved and alert.date and alert.date != event.date:
+            event.date, event.time, self.moved = alert.date, None, True
+        elif alert.date and not self.moved:
+            event.date = min(event.date or dt.date.max, alert.date)
+        if alert.time and alert.date in (None, event.date) and (event.time is None or alert.status == "announced"):
+            event.time = alert.time
+        posted = clues.posted.timestamp() if clues.posted else None
+        later = posted is None or self.status_at is None or posted >= self.status_at
+        if alert.status and self._yields_to(alert.status, alert.date, later):
+            event.status, self.status_at = alert.status, posted
+
+    def _yields_to(self, status: Status, date: dt.date | None, later: bool) -> bool:
+        """People go on sharing an invitation after its gathering has begun or been called off."""
+        if self.event.status in (None, "announced"):
+            return True
+        if self.event.status == "cancelled":
+            return later and (status == "ongoing" or (self.moved and date == self.event.date))
+        return later and status != "announced"
+
+
+def _vote(votes: dict[str, int], choice: str | None) -> str | None:
+    """The most named so far; of equals, the first."""
+    if choice and (choice in votes or len(votes) < _MAX_CHOICES):
+        votes[choice] = votes.get(choice, 0) + 1
+    return max(votes, key=votes.__getitem__, default=None)
+
+
+def _title(kind: str, place: str | None, district: str | None) -> str:
+    if district == ABROAD:
+        return f"{kind} in {place}" if place else f"{kind} abroad"
+    if place:
+        return f"{kind} at {', '.join(filter(None, (place, district)))}"
+    return f"{kind} in {district}" if district else kind

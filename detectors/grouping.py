@@ -9,14 +9,16 @@ from detectors.candidates import OpenEvents
 from detectors.clues import Clues, read_clues
 from detectors.gathering import Gathering
 from detectors.ledger import Ledger, Page
+from detectors.likeness import BUSY_DISTRICTS
 from detectors.records import Alert, Event
 from lexicons.errors import GhotonaError
 
 STATE_VERSION = 1
 # There are at most 3 labels x 66 districts of keys, so a bound for each key bounds the whole.
-MAX_OPEN_EVENTS = 200
-MAX_OPEN_EVENTS_IF_BUSY = 2000
-_BUSY_DISTRICTS = ("Dhaka", "abroad", "unknown")
+MAX_OPEN_EVENTS = 120
+MAX_OPEN_EVENTS_IF_BUSY = 1500
+_UNKNOWN = "unknown"
+_BUSY_KEYS = tuple(district or _UNKNOWN for district in BUSY_DISTRICTS)
 
 
 class StateRecord(msgspec.Struct, frozen=True):
@@ -39,7 +41,7 @@ class Changes(msgspec.Struct):
 
 def grouping_key(alert: Alert) -> str:
     """Alerts can share an event only if they share this."""
-    return f"{alert.label}:{alert.district or 'unknown'}"
+    return f"{alert.label}:{alert.district or _UNKNOWN}"
 
 
 def key_of(record_id: str) -> str:
@@ -96,11 +98,11 @@ class _KeyState:
     def __init__(self, key: str) -> None:
         self.key = key
         self.ledger = Ledger()
-        self.open = OpenEvents(MAX_OPEN_EVENTS_IF_BUSY if key.endswith(_BUSY_DISTRICTS) else MAX_OPEN_EVENTS)
+        self.open = OpenEvents(MAX_OPEN_EVENTS_IF_BUSY if key.endswith(_BUSY_KEYS) else MAX_OPEN_EVENTS)
 
     def event_of(self, fingerprint: bytes) -> str | None:
         """An event's id is the fingerprint of its first alert, which the ledger may have forgotten."""
-        return fingerprint.hex() if self.open.get(fingerprint.hex()) else self.ledger.event_of(fingerprint)
+        return fingerprint.hex() if fingerprint.hex() in self.open else self.ledger.event_of(fingerprint)
 
     def join(self, clues: Clues, fingerprint: bytes, changed: dict[str, Gathering | Page | None]) -> Event:
         """Add a new alert, and note each part of the state that changed, with None for one that was evicted."""

@@ -1,0 +1,86 @@
+"""How strongly a post seems to tell of an event. Above zero, it may join."""
+
+import math
+
+from detectors.clues import Clues
+from detectors.gathering import Gathering
+from lexicons.districts import ABROAD
+
+NEVER = -math.inf
+# On a day, most districts have one gathering of a kind. These have many, so words must agree more.
+BUSY_DISTRICTS = ("Dhaka", ABROAD, None)
+# All are on the scale of the cosine between the post's terms and the event's.
+_BAR = 0.14
+_BAR_IF_BUSY = 0.26
+_BAR_IF_NOWHERE = 0.26
+_SAME_PLACE = 0.14
+_OTHER_PLACE = 0.15
+_OTHER_FAMILY = 0.3
+_SAME_DAY = 0.08
+_OTHER_DAY = 0.3
+_SAME_TIME = 0.15
+_OTHER_TIME = 0.1
+_CALLED_OFF = 0.08
+_EACH_DAY_APART = 0.05
+_MOST_DAYS_APART = 4
+_MOST_DAYS_IF_AWAITED = 30
+_COPY = 2.0
+
+
+def likeness(clues: Clues, norm: float, gathering: Gathering) -> float:
+    """`norm` is the length of the post's terms."""
+    alert, event = clues.alert, gathering.event
+    timing = _timing(clues, gathering)
+    if timing == NEVER or (alert.place and event.place and alert.place not in gathering.places and _apart(clues)):
+        return NEVER
+    if clues.wording in gathering.wordings:
+        return _COPY + timing
+    shared = sum(weight * gathering.terms.get(term, 0.0) for term, weight in clues.terms.items())
+    score = timing + (shared / (norm * gathering.norm) if shared else 0.0)
+    if alert.place and event.place:
+        score += _SAME_PLACE if alert.place in gathering.places else -_OTHER_PLACE
+    if clues.kind and clues.kind.family and gathering.family and clues.kind.family != gathering.family:
+        score -= _OTHER_FAMILY
+    if alert.status == "cancelled" and event.status in ("announced", "ongoing"):
+        score += _CALLED_OFF
+    return score - (
+        _BAR_IF_NOWHERE if alert.district is None else _BAR_IF_BUSY if alert.district in BUSY_DISTRICTS else _BAR
+    )
+
+
+def _apart(clues: Clues) -> bool:
+    """Notices are written to one pattern, so two that name different places are different whatever their words."""
+    return clues.alert.status == "announced" and clues.alert.district not in BUSY_DISTRICTS
+
+
+def _timing(clues: Clues, gathering: Gathering) -> float:
+    alert, event = clues.alert, gathering.event
+    if alert.date and alert.date == event.date:
+        if alert.time and event.time:
+            return _SAME_DAY + (_SAME_TIME if alert.time == event.time else -_OTHER_TIME)
+        return _SAME_DAY
+    days_apart = _days_apart(clues, gathering)
+    awaited = event.status in ("announced", "cancelled") and (event.date is None or clues.moved)
+    if days_apart > (_MOST_DAYS_IF_AWAITED if awaited else _MOST_DAYS_APART):
+        return NEVER
+    timing = -_EACH_DAY_APART * min(days_apart, _MOST_DAYS_APART)
+    if alert.date is None or event.date is None or clues.moved:
+        return timing
+    # A post from a later day of a fair or a strike knows only its own day.
+    later_status = alert.status if alert.date > event.date else event.status
+    if later_status == "ongoing" or (later_status != "announced" and "ongoing" in (alert.status, event.status)):
+        return timing
+    if clues.wording in gathering.wordings and abs((alert.date - event.date).days) == 1:
+        return timing  # "tomorrow", copied a day late
+    return NEVER if {alert.status, event.status} <= {"announced", "cancelled"} else timing - _OTHER_DAY
+
+
+def _days_apart(clues: Clues, gathering: Gathering) -> int:
+    """Between the days that each covers, from posts to date. What has no day at all may be on any."""
+    own = [day.toordinal() for day in (clues.posted, clues.alert.date) if day]
+    its = [*(gathering.days or ()), *([gathering.event.date.toordinal()] if gathering.event.date else ())]
+    if not own or not its:
+        return 0
+    if clues.alert.date and gathering.days and not clues.moved and gathering.event.date is None:
+        own = own[-1:] if gathering.event.status in ("past", "ongoing") else own  # what is over is not still to come
+    return max(0, min(own) - max(its), min(its) - max(own))

@@ -1,0 +1,74 @@
+"""What a post on a gathering is about, as terms that are the same in either script and with any ending."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from xxhash import xxh32_intdigest
+
+from lexicons.districts import districts
+from lexicons.files import BUNDLED, spellings
+from lexicons.matching import stop_words
+from lexicons.phrasebook import Phrasebook, Text
+from lexicons.places import read_places
+from lexicons.times import read_time_words
+from lexicons.tokens import Tokens
+
+# On sounds: plural and case endings, after a stem of at least three.
+_STEM = re.compile(r"(.{3,6}?)(?:der|gul|ra|ti)?(?:er|te|ke|e|r|i)?$|(.{6})")
+_SHORTEST_TERM = 3
+
+
+class Concept(NamedTuple):
+    """Words of one meaning. With a label, it is a kind of gathering, and the lowest rank makes the best title."""
+
+    rank: int
+    title: str
+    label: str
+    family: str
+
+
+class Topic(NamedTuple):
+    terms: list[int]  # hashes, in the order of the post, each once
+    concepts: list[Concept]
+    wording: int  # the same for copies that differ only in marks, emoji, links or script
+
+
+class TopicReader:
+    """Days and places give no terms, since an alert has them as facts."""
+
+    def __init__(self) -> None:
+        lines = (BUNDLED.parent / "gatherings.tsv").read_text(encoding="utf-8").splitlines()
+        rows = [line.split("\t") for line in lines if not line.startswith("#")]
+        entries: list[tuple[str, Concept | None]] = [
+            (spelling, Concept(rank, *row[:3]))
+            for rank, row in enumerate(rows)
+            for spelling in spellings("", row[3])[1:]
+        ]
+        entries += [(spelling, None) for spelling, place in read_places({}) if place.name in districts()]
+        entries += [(spelling, None) for spelling, word in read_time_words({}) if word.code in "DKWMBPGTcpjbZh"]
+        self._book = Phrasebook(entries)
+        self._stop_words = frozenset(Tokens(stop_words({})).sounds.strings)
+
+    def read(self, texts: Sequence[str]) -> Iterator[Topic]:
+        text = Text.of(Tokens(texts), range(len(texts)))
+        for start, end, mentions in zip(text.bounds, text.bounds[1:], self._book.find(text), strict=False):
+            sounds, concepts = text.sounds[start:end], []
+            wording = term_of(" ".join(filter(str.isalnum, sounds)))
+            for first, stop, meanings, _ in mentions:
+                if meanings:
+                    sounds[first - start : stop - start] = [""] * (stop - first)
+                    concepts += filter(None, meanings[:1])
+            stems = [_stem_term(s) for s in sounds if len(s) >= _SHORTEST_TERM and s not in self._stop_words]
+            yield Topic(list(dict.fromkeys([term_of(c.title) for c in concepts] + stems)), concepts, wording)
+
+
+def term_of(name: str) -> int:
+    return xxh32_intdigest(name.encode())
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem_term(sound: str) -> int:
+    match = _STEM.match(sound)
+    return term_of((match[1] or match[2]) if match else sound)
