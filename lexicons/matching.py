@@ -25,17 +25,18 @@ _VOWELS = set("অআইঈউঊএঐওঔািীুূেৈোৌ")
 
 
 @cache
-def _endings() -> dict[str, list[str]]:
-    rows = read_rows("endings.tsv", "after endings", 2, {})
-    return {after: ["", *endings.split(",")] for after, endings in (row.fields for row in rows)}
+def _endings(rare: bool) -> dict[str, list[str]]:
+    rows = (row.fields for row in read_rows("endings.tsv", "after usual rare", 2, {}))
+    return {after: spellings("", f"{usual},{others}" if rare else usual) for after, usual, others in rows}
 
 
 class Forms:
     """Every inflected form of some words: the bare words first, in their order, and then the rest."""
 
-    def __init__(self, words: Sequence[str], inflected: int | None = None) -> None:
+    def __init__(self, words: Sequence[str], inflected: int | None = None, rare_endings: bool = True) -> None:
         """Only the first `inflected` words take endings, if that is given."""
-        texts = [_inflections(word) for word in words[:inflected]]
+        endings = _endings(rare_endings)
+        texts = [_inflections(word, endings) for word in words[:inflected]]
         self.tokens = tokens = Tokens([*texts, *words[len(texts) :]])
         bare = np.zeros(len(tokens), bool)
         bare[tokens.bounds[:-1][np.diff(tokens.bounds) > 0]] = True
@@ -43,9 +44,9 @@ class Forms:
         self.words: Indices = tokens.owners[self.order]
 
 
-def _inflections(word: str) -> str:
+def _inflections(word: str, endings: dict[str, list[str]]) -> str:
     after = "latin" if word.isascii() else "vowel" if word[-1] in _VOWELS else "consonant"
-    return word + f" {word}".join(_endings()[after])
+    return word + f" {word}".join(endings[after])
 
 
 class WordMatcher:
@@ -53,15 +54,15 @@ class WordMatcher:
 
     Of several words the first wins. The `ignored` words are never taken for an inflection or a sound of another.
     The `exact` words, numbered on from `words`, take no endings, and those in Latin letters match only as spelt.
+    A long list loads much faster without the `rare_endings`.
     """
 
-    def __init__(self, words: Sequence[str], ignored: Sequence[str] = (), exact: Sequence[str] = ()) -> None:
-        self._forms = forms = Forms([*words, *ignored, *exact], inflected=len(words))
+    def __init__(
+        self, words: Sequence[str], ignored: Sequence[str] = (), exact: Sequence[str] = (), rare_endings: bool = True
+    ) -> None:
+        self._forms = forms = Forms([*words, *exact, *ignored], len(words), rare_endings)
         self._inflected = len(words)
-        # The last number is the one that `MISSING` picks.
-        self._numbers = np.r_[
-            : len(words), np.full(len(ignored), MISSING), len(words) : len(words) + len(exact), MISSING
-        ]
+        self._first_ignored = len(words) + len(exact) if ignored else None
         self._by_spelling = HashTable(forms.tokens.identities[forms.order], forms.words)
 
     @cached_property
@@ -75,7 +76,9 @@ class WordMatcher:
         latin = latin[found[latin] == MISSING]
         if len(latin):
             found[latin] = self._by_sound.find(tokens, latin)
-        return self._numbers.take(found)
+        if self._first_ignored is not None:
+            found[found >= self._first_ignored] = MISSING
+        return found
 
 
 class _SoundMatcher:

@@ -64,9 +64,8 @@ class VaderRules:
 
     def read(self, tokens: Tokens) -> Reading:
         entries = self.lexicon.find(tokens)
-        valences, roles = self.lexicon.valences.take(entries), self.lexicon.roles.take(entries)
-        scored = np.flatnonzero(valences != 0)
-        valences = valences[scored]
+        scored, roles = np.flatnonzero(self.lexicon.has_valence.take(entries)), self.lexicon.roles.take(entries)
+        valences = self.lexicon.valences.take(entries[scored])
         signs = np.sign(valences)
         shouted = _shouted(tokens, scored)
         valences[shouted] += signs[shouted] * C_INCR

@@ -9,6 +9,7 @@ from vaderSentiment import vaderSentiment as vader
 
 from lexicons.arrays import Indices
 from lexicons.files import OwnLexicons, Row, read_rows, spellings
+from lexicons.letters import Kind
 from lexicons.lookup import MISSING
 from lexicons.matching import WordMatcher, listed_words, look_alikes, stop_words
 from lexicons.tokens import Tokens
@@ -31,7 +32,7 @@ _WEAKEST_FUSED = 0.7
 
 
 class ValenceLexicon:
-    """`find` gives each token's entry, which indexes `valences`, `roles` and `leanings`."""
+    """`find` gives each token's entry, which indexes `valences`, `has_valence`, `roles` and `leanings`."""
 
     def __init__(self, own: OwnLexicons) -> None:
         listed, modifiers, english = _valences("valences.tsv", own), _modifiers(own), _vader_valences()
@@ -45,7 +46,9 @@ class ValenceLexicon:
         markers = listed_words("english.txt", own)
         # A word in several of these lists belongs to the first.
         lists: tuple[Collection[str], ...] = (listed, modifiers, stops, alikes, markers, english, leanings, negated)
-        self._matcher = WordMatcher(list(listed), exact=[word for words in lists[1:] for word in words])
+        self._matcher = WordMatcher(
+            list(listed), exact=[word for words in lists[1:] for word in words], rare_endings=False
+        )
         bounds = [0, *accumulate(map(len, lists))]
         at_listed, at_modifiers, at_stops, at_alikes, at_markers, at_english, _, at_negated = map(
             slice, bounds, bounds[1:]
@@ -65,11 +68,13 @@ class ValenceLexicon:
         self._bengaliness[: at_stops.stop] = self._bengaliness[at_english.stop : -1] = 1
         self._bengaliness[at_modifiers] = [word not in _ENGLISH_MODIFIERS for word in modifiers]
         self._bengaliness[at_markers] = -1
+        self.has_valence = self.valences != 0
 
     def find(self, tokens: Tokens) -> Indices:
         entries = self._matcher.find(tokens)
         # hate is হাতে, and die is দিয়ে, where Bengali words outnumber English function words.
-        homographs = np.flatnonzero(self._homographs.take(entries))
+        latin = np.flatnonzero(tokens.kinds == Kind.LATIN.value)
+        homographs = latin[self._homographs.take(entries[latin])]
         if len(homographs):
             bengali = sums(self._bengaliness.take(entries), tokens) > 0
             entries[homographs[bengali[tokens.owners[homographs]]]] = MISSING

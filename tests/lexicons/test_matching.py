@@ -35,7 +35,7 @@ def test_inflections_and_misspellings_are_found(name, words):
     [
         "ঝামেলা মামলা jhamela mamla অনুপস্থিত মহানবীকে সভাপতিকে দাবিদার সভাই",
         "view store worse knew lack accurate sitting blocked programmer",
-        "dole jore sorok viya sondhan dawa",
+        "dole jore sorok viya sondhan dawa savare sobar shobai",
     ],
 )
 def test_look_alikes_are_not_event_words(words):
