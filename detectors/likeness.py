@@ -1,25 +1,28 @@
 """How strongly a post seems to tell of an event. Above zero, it may join."""
 
 import math
+from functools import cache
 
 from detectors.clues import Clues
 from detectors.gathering import Gathering
 from lexicons.districts import ABROAD
+from lexicons.places import read_places
 
 NEVER = -math.inf
 # On a day, most districts have one gathering of a kind. These have many, so words must agree more.
 BUSY_DISTRICTS = ("Dhaka", ABROAD, None)
 # All are on the scale of the cosine between the post's terms and the event's.
 _BAR = 0.14
-_BAR_IF_BUSY = 0.26
-_BAR_IF_NOWHERE = 0.26
-_SAME_PLACE = 0.14
+_BAR_IF_BUSY = 0.22
+_SAME_PLACE = 0.16
 _OTHER_PLACE = 0.15
-_OTHER_FAMILY = 0.3
+_FAR_PLACE = 0.7
+_OTHER_FAMILY = 0.5
+_OTHER_KIND = 0.12
 _SAME_DAY = 0.08
 _OTHER_DAY = 0.3
 _SAME_TIME = 0.15
-_OTHER_TIME = 0.1
+_OTHER_TIME = 0.15
 _CALLED_OFF = 0.08
 _EACH_DAY_APART = 0.05
 _MOST_DAYS_APART = 4
@@ -31,26 +34,36 @@ def likeness(clues: Clues, norm: float, gathering: Gathering) -> float:
     """`norm` is the length of the post's terms."""
     alert, event = clues.alert, gathering.event
     timing = _timing(clues, gathering)
-    if timing == NEVER or (alert.place and event.place and alert.place not in gathering.places and _apart(clues)):
+    if timing == NEVER:
         return NEVER
     if clues.wording in gathering.wordings:
         return _COPY + timing
     shared = sum(weight * gathering.terms.get(term, 0.0) for term, weight in clues.terms.items())
     score = timing + (shared / (norm * gathering.norm) if shared else 0.0)
     if alert.place and event.place:
-        score += _SAME_PLACE if alert.place in gathering.places else -_OTHER_PLACE
+        score += (
+            _SAME_PLACE if alert.place in gathering.places else -_distance(alert.place, event.place, alert.district)
+        )
     if clues.kind and clues.kind.family and gathering.family and clues.kind.family != gathering.family:
         score -= _OTHER_FAMILY
+    if alert.status == event.status == "announced" and clues.kind and gathering.kinds:
+        score -= _OTHER_KIND * (clues.kind.title not in gathering.kinds)  # reports vary in this, but notices do not
     if alert.status == "cancelled" and event.status in ("announced", "ongoing"):
         score += _CALLED_OFF
-    return score - (
-        _BAR_IF_NOWHERE if alert.district is None else _BAR_IF_BUSY if alert.district in BUSY_DISTRICTS else _BAR
-    )
+    return score - (_BAR_IF_BUSY if alert.district in BUSY_DISTRICTS else _BAR)
 
 
-def _apart(clues: Clues) -> bool:
-    """Notices are written to one pattern, so two that name different places are different whatever their words."""
-    return clues.alert.status == "announced" and clues.alert.district not in BUSY_DISTRICTS
+def _distance(place: str, other: str, district: str | None) -> float:
+    """A venue may lie in an area and a city in a country, but two upazilas or two countries never meet."""
+    kind, other_kind = _kinds().get(place), _kinds().get(other)
+    if kind != other_kind:
+        return 0 if "country" in (kind, other_kind) or district not in BUSY_DISTRICTS else _OTHER_PLACE
+    return _FAR_PLACE if kind == "country" or (kind == "area" and district != "Dhaka") else _OTHER_PLACE
+
+
+@cache
+def _kinds() -> dict[str, str]:
+    return {place.name: place.kind for _, place in read_places({})}
 
 
 def _timing(clues: Clues, gathering: Gathering) -> float:

@@ -16,7 +16,7 @@ _DAY = re.compile(
     r"""
     (?P<direction>G)?
     (?: (?P<iso_year>Y)[-/.](?P<iso_month>N)[-/.](?P<iso>N)                                   # 2026-05-30
-      | (?<![P:N/.])(?P<first>N)(?:(?P<mark>[-/.])(?=N(?P=mark)[NY])|/)(?P<second>N)          # 30/5, 30.05.26
+      | (?<![PN/.])(?<!N:)(?P<first>N)(?:(?P<mark>[-/.])(?=N(?P=mark)[NY])|/)(?P<second>N)          # 30/5, 30.05.26
         (?:[-/.](?P<last>[NY]))?(?![cm])(?P<numeric>)
       | (?P<number>[Nn])s?(?:[-,r]{1,2}[Nn]s?){0,6}-?
         (?: (?P<month>[MB])(?:[,-]?(?P<year>Y))?(?P<named>) | (?P<other_calendar>X) | (?P<of_month>T) )  # ২০ ও ২১ মে

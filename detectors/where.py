@@ -1,6 +1,7 @@
 """Which of the places that a post names is the gathering's."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from lexicons.districts import ABROAD
@@ -32,7 +33,9 @@ def find_place(
         if isinstance(meanings[0], str):
             cues[first] = meanings[0]
         elif meanings[0].district != NO_PLACE:
-            names.append(Named(first, end, [place for place in meanings if isinstance(place, Place)], ending))
+            own = meanings[0].own  # the user's rows come first, and hide the bundled ones
+            places = [it for it in meanings if isinstance(it, Place) and it.own == own and it.district != NO_PLACE]
+            names.append(Named(first, end, places, ending))
     if not names:
         return None, None
     names = _without_roads(names, cues, words)
@@ -63,7 +66,7 @@ def _in_one_district(places: Sequence[Place]) -> bool:
 def _without_roads(names: list[Named], cues: dict[int, str], words: Sequence[str]) -> list[Named]:
     """The ends of a highway, as in ঢাকা-সিলেট মহাসড়ক, and the sides of a match or a war, are not where anything is."""
     dropped = set()
-    for index, (one, other) in enumerate(zip(names, names[1:], strict=False)):
+    for index, (one, other) in enumerate(pairwise(names)):
         hyphenated = other.first == one.end + 1 and words[one.end] in ("-", "to", "টু")
         wide = one.places[0].kind in ("district", "country") and one.ending == Ending.NONE
         if (hyphenated and wide) or ((hyphenated or other.first == one.end) and _ends_road(one, other, cues, wide)):
@@ -89,6 +92,7 @@ def _stands_alone(place: Place, name: Named, cues: dict[int, str], text: str) ->
             or cues.get(name.end) in ("unit", "site", "in")
             or (place.capitals in text if place.capitals else False)
             or (place.kind == "district" and (name.ending == Ending.OF or cues.get(name.end) == "of"))
+            or (name.ending == Ending.OF and cues.get(name.end + 1) == "site")
         )
     return True
 
@@ -116,8 +120,10 @@ def _weigh(name: Named, place: Place, cues: dict[int, str]) -> float:
         ending = Ending.IN
     if cue == "not-there" and ending != Ending.IN:
         return 1.0 if place.kind in ("area", "venue") and place.district != ABROAD else 0  # a march sets out from one
+    if cue == "elsewhere":
+        return 0 if place.district == ABROAD else 1.0
     following = [cues.get(at) for at in range(after, after + _CAUSE_WITHIN)]
-    if "cause" in following and "against" in following:
+    if cue != "site" and "cause" in following and "against" in following:
         return 0 if place.district == ABROAD else 1.0
     if place.kind == "country" and ending != Ending.IN:
         return 0.7
@@ -126,7 +132,7 @@ def _weigh(name: Named, place: Place, cues: dict[int, str]) -> float:
 
 def _is_a_list(names: list[Named], words: Sequence[str], district: str) -> bool:
     """Gatherings in "Dhaka, Khulna and Sylhet" have no one district."""
-    for one, other in zip(names, names[1:], strict=False):
+    for one, other in pairwise(names):
         pair = {one.places[0].district, other.places[0].district}
         joined = other.first == one.end + 1 and words[one.end] in (",", "ও", "o", "এবং")
         if joined and len(pair) == 2 and district in pair and one.places[0].kind == other.places[0].kind == "district":

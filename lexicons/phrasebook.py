@@ -6,6 +6,7 @@ each new token instead, so that a long list loads at once and a match knows whic
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -18,7 +19,7 @@ from lexicons.tokens import Tokens, Words
 Meaning = TypeVar("Meaning")
 
 # A shorter sound is shared by too many words. Bengali spelling varies less, so there a look-alike is likelier.
-_SHORTEST_LATIN_SOUND = 5
+_SHORTEST_LATIN_SOUND = 6
 _SHORTEST_BENGALI_SOUND = 7
 _MAX_REMEMBERED = 100_000
 
@@ -41,9 +42,9 @@ def _endings(**spellings: str) -> tuple[dict[str, Ending], dict[str, Ending]]:
 
 
 _SPELT_ENDINGS, _SOUNDED_ENDINGS = _endings(
-    NONE="ই ও কে সহ বাসী বাসীর basi",
+    NONE="ই ও কে বাসী বাসীর বাসীকে basi",
     OF="র ের য়ের এর েরও r er yer",
-    IN="ে য় তে য়ে েই েও য়ও তেই তেও জুড়ে স্থ ত e y te ye ay ei",
+    IN="ে য় তে য়ে েই েও য়ও তেই তেও জুড়ে স্থ ত ো োত e y te ye ay ei",
 )
 _LONGEST_ENDING = max(map(len, _SPELT_ENDINGS))
 
@@ -75,20 +76,21 @@ class Phrasebook(Generic[Meaning]):
     def __init__(self, entries: Sequence[tuple[str, Meaning]]) -> None:
         self._by_spelling: dict[str, list[Meaning]] = {}
         self._by_sound: dict[str, list[Meaning]] = {}
+        self._by_outline: dict[str, list[Meaning]] = {}
         self._phrases: dict[str, list[Meaning]] = {}
         self._openings: set[str] = set()
         self._seen: dict[str, tuple[list[Meaning] | None, Ending, bool] | None] = {}
         tokens = Tokens([phrase for phrase, _ in entries])
         spellings, sounds, bounds = tokens.spellings.strings, tokens.sounds.strings, tokens.bounds.tolist()
         for (_, meaning), start, end in zip(entries, bounds, bounds[1:], strict=False):
-            if end - start == 1:
-                self._by_spelling.setdefault(spellings[start], []).append(meaning)
-                self._by_sound.setdefault(sounds[start], []).append(meaning)
-            elif end > start:
-                self._openings.update(" ".join(sounds[start:stop]) for stop in range(start + 1, end))
-                self._phrases.setdefault(" ".join(sounds[start:end]), []).append(meaning)
-                self._by_spelling.setdefault("".join(spellings[start:end]), []).append(meaning)
-                self._by_sound.setdefault("".join(sounds[start:end]), []).append(meaning)
+            sound = "".join(sounds[start:end])
+            self._by_spelling.setdefault("".join(spellings[start:end]), []).append(meaning)
+            self._by_sound.setdefault(sound, []).append(meaning)
+            self._by_outline.setdefault(_outline(sound), []).append(meaning)
+            if end - start > 1:
+                outlines = list(map(_outline, sounds[start:end]))
+                self._openings.update(" ".join(outlines[:stop]) for stop in range(1, len(outlines)))
+                self._phrases.setdefault(" ".join(outlines), []).append(meaning)
 
     def find(self, text: Text) -> Iterator[list[Mention[Meaning]]]:
         """Each post's mentions, longest first where they overlap. Digits are a mention with no meaning."""
@@ -100,7 +102,7 @@ class Phrasebook(Generic[Meaning]):
             if spelling not in seen:
                 seen[spelling] = self._read_word(spelling, sound)
         words = list(map(seen.__getitem__, spellings))
-        for start, end in zip(bounds, bounds[1:], strict=False):
+        for start, end in pairwise(bounds):
             mentions: list[Mention[Meaning]] = []
             free = start
             for at, word in enumerate(words[start:end], start):
@@ -115,7 +117,7 @@ class Phrasebook(Generic[Meaning]):
             yield mentions
 
     def _read_word(self, spelling: str, sound: str) -> tuple[list[Meaning] | None, Ending, bool] | None:
-        opens = sound in self._openings
+        opens = _outline(sound) in self._openings
         if spelling.isdigit():
             return [], Ending.NONE, opens
         latin = spelling.isascii()
@@ -123,19 +125,30 @@ class Phrasebook(Generic[Meaning]):
         found = _uninflect(spelling, self._by_spelling, _SPELT_ENDINGS, 4 if latin else 2) or _uninflect(
             sound, self._by_sound, _SOUNDED_ENDINGS, _SHORTEST_LATIN_SOUND if latin else _SHORTEST_BENGALI_SOUND, False
         )
+        if latin and not found:
+            found = _uninflect(_outline(sound), self._by_outline, _SOUNDED_ENDINGS, _SHORTEST_LATIN_SOUND, False)
         if found:
             return *found, opens
         return (None, Ending.NONE, True) if opens else None
 
     def _read_phrase(self, sounds: list[str], first: int, end: int) -> Mention[Meaning] | None:
-        longest, phrase = None, sounds[first]
+        longest, phrase = None, _outline(sounds[first])
         for at in range(first + 1, end):
-            opening, phrase = phrase, f"{phrase} {sounds[at]}"
-            if found := _uninflect(phrase, self._phrases, _SOUNDED_ENDINGS, len(opening) + 3):
+            opening, phrase = phrase, f"{phrase} {_outline(sounds[at])}"
+            shortest = len(opening) + 3
+            # An ending can make a word long enough to lose vowels that it keeps when bare.
+            if found := _uninflect(phrase, self._phrases, _SOUNDED_ENDINGS, shortest) or _uninflect(
+                f"{opening} {sounds[at]}", self._phrases, _SOUNDED_ENDINGS, shortest
+            ):
                 longest = (first, at + 1, *found)
             if phrase not in self._openings:
                 break
         return longest
+
+
+def _outline(sound: str) -> str:
+    """A long word's sound without what English spellings of names add: Nabiganj, nobiganj and nobigonj are one."""
+    return sound if len(sound) < 4 else sound[0] + sound[1:].replace("a", "").replace("h", "")
 
 
 def _uninflect(

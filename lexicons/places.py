@@ -8,9 +8,10 @@ from lexicons.files import OwnLexicons, read_rows, spellings
 
 NO_PLACE = "-"
 KINDS = ("country", "district", "area", "venue")  # from wide to narrow
-CUES = ("unit", "site", "in", "of", "at", "not-there", "cause", "against", "road")
+CUES = ("unit", "site", "in", "of", "at", "not-there", "cause", "against", "elsewhere", "road")
 NEEDS_CONTEXT, NEEDS_ENDING, GIVES_WAY = MARKS = "?~*"
 _LONGEST_ABBREVIATION = 3
+_FILE, _COLUMNS = "places.tsv", "name district kind spellings"
 
 
 class Place(NamedTuple):
@@ -19,27 +20,30 @@ class Place(NamedTuple):
     name: str
     district: str
     kind: str
-    mark: str
-    capitals: str | None
+    own: bool
+    mark: str = ""
+    capitals: str | None = None
 
 
 def read_places(own: OwnLexicons) -> Iterator[tuple[str, Place]]:
     known = {name.lower(): name for name in (*districts(), ABROAD, NO_PLACE)}
     known |= {district.bengali: name for name, district in districts().items()}
-    for row in read_rows("places.tsv", "name district kind spellings", 2, own):
+    rows = list(read_rows(_FILE, _COLUMNS, 2, own))
+    own_rows = len(rows) - len(list(read_rows(_FILE, _COLUMNS, 2, {}))) if _FILE in own else 0
+    for index, row in enumerate(rows):
         name, listed_district, kind, others = row.fields
         district, kind = known.get(listed_district.lower()), kind or "area"
         if district is None:
             raise row.error(f"{listed_district!r} is not a district. Use abroad or one of {', '.join(districts())}")
         if kind not in KINDS:
             raise row.error(f"the kind must be one of {', '.join(KINDS)}, not {kind!r}")
-        plain = Place(name, district, kind, "", None)
+        plain = Place(name, district, kind, index < own_rows)
         # A name that is listed again among its spellings takes the mark that it has there.
         for spelling, marked in {marked.lstrip(MARKS): marked for marked in spellings(name, others)}.items():
             if spelling != marked:
-                yield spelling, Place(name, district, kind, marked[0], None)
+                yield spelling, plain._replace(mark=marked[0])
             elif spelling.isupper() and len(spelling) <= _LONGEST_ABBREVIATION:
-                yield spelling, Place(name, district, kind, NEEDS_ENDING, spelling)
+                yield spelling, plain._replace(mark=NEEDS_ENDING, capitals=spelling)
             else:
                 yield spelling, plain
 
