@@ -2,15 +2,17 @@
 
 import unicodedata
 from collections.abc import Sequence
-from enum import IntEnum
 
 import numpy as np
 
 from lexicons.arrays import Bytes, Flags, Indices, bounds_of
 
 
-class Kind(IntEnum):
-    """Neighbours of one kind make one token, but each mark and each emoji is a token of its own."""
+class Kind:
+    """Neighbours of one kind make one token, but each mark and each emoji is a token of its own.
+
+    These are plain numbers: comparing an array with an enum would first widen the whole array.
+    """
 
     SPACE = 0
     BENGALI = 1

@@ -72,7 +72,7 @@ class WordMatcher:
     def find(self, tokens: Tokens) -> Indices:
         """For each token, the index of the word that it is, or `MISSING`."""
         found = self._by_spelling.get(tokens.identities)
-        latin = np.flatnonzero(tokens.kinds == Kind.LATIN.value)  # an enum would widen the whole array
+        latin = np.flatnonzero(tokens.kinds == Kind.LATIN)
         latin = latin[found[latin] == MISSING]
         if len(latin):
             found[latin] = self._by_sound.find(tokens, latin)

@@ -12,7 +12,7 @@ from lexicons.letters import SYMBOL, Kind
 from lexicons.lookup import MISSING
 from lexicons.sounds import FIRST
 from lexicons.tokens import Tokens
-from lexicons.valences import Role, ValenceLexicon, sums
+from lexicons.valences import Role, ValenceLexicon
 
 Scores = NDArray[np.float64]
 
@@ -55,7 +55,7 @@ class VaderRules:
         totals += np.sign(totals.round(9)) * _emphasis(tokens)
         # In a long text everyday words can outweigh those of sentiment, but by themselves they stay in the band.
         most = np.diff(tokens.bounds) * _MOST_LEANING_PER_TOKEN
-        leaning = totals + sums(self.lexicon.leanings.take(entries), tokens).clip(-most, most)
+        leaning = totals + tokens.per_text(self.lexicon.leanings.take(entries)).clip(-most, most)
         totals = leaning.clip(np.minimum(totals, 0) - _LEANING_LIMIT, np.maximum(totals, 0) + _LEANING_LIMIT)
         return totals / np.sqrt(totals * totals + _ALPHA)
 
@@ -73,7 +73,7 @@ class VaderRules:
         # A modifier reaches no further than its clause. An edge lies before the token that has its index.
         edges = np.zeros(len(tokens) + 1, bool)
         edges[tokens.bounds] = True
-        edges[:-1] |= tokens.kinds == Kind.MARK.value
+        edges[:-1] |= tokens.kinds == Kind.MARK
         reached = np.ones(len(scored), bool)
         for distance, damping in enumerate(_BOOST_BY_DISTANCE, 1):
             reached &= ~edges.take(scored - distance + 1, mode="clip")
@@ -117,7 +117,7 @@ def _contrast(tokens: Tokens, scored: Indices, contrasts: Indices) -> Scores:
 
 
 def _emphasis(tokens: Tokens) -> Scores:
-    marks = np.flatnonzero(tokens.kinds == Kind.MARK.value)
+    marks = np.flatnonzero(tokens.kinds == Kind.MARK)
     owners, heads = tokens.owners[marks], tokens.spellings.heads[marks]
     exclamations, questions = (
         np.bincount(owners[heads == SYMBOL[mark] | FIRST], minlength=len(tokens.texts)) for mark in "!?"

@@ -122,7 +122,9 @@ class Tokens:
 
     def per_text(self, values: Flags | np.ndarray) -> np.ndarray:
         """The sum of a value for each token over each text."""
-        return np.bincount(self.owners, values, len(self.texts))
+        totals, filled = np.zeros(len(self.texts)), np.flatnonzero(np.diff(self.bounds))
+        totals[filled] = np.add.reduceat(values, self.bounds[filled])
+        return totals
 
     def _unsilenced(self, positions: Indices) -> Indices:
         return positions + np.searchsorted(self._silent_before, positions, "right")

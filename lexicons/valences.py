@@ -73,19 +73,12 @@ class ValenceLexicon:
     def find(self, tokens: Tokens) -> Indices:
         entries = self._matcher.find(tokens)
         # hate is হাতে, and die is দিয়ে, where Bengali words outnumber English function words.
-        latin = np.flatnonzero(tokens.kinds == Kind.LATIN.value)
+        latin = np.flatnonzero(tokens.kinds == Kind.LATIN)
         homographs = latin[self._homographs.take(entries[latin])]
         if len(homographs):
-            bengali = sums(self._bengaliness.take(entries), tokens) > 0
+            bengali = tokens.per_text(self._bengaliness.take(entries)) > 0
             entries[homographs[bengali[tokens.owners[homographs]]]] = MISSING
         return entries
-
-
-def sums(values: np.ndarray, tokens: Tokens) -> np.ndarray:
-    """`tokens.per_text(values)`, several times as fast."""
-    totals, filled = np.zeros(len(tokens.texts)), np.flatnonzero(np.diff(tokens.bounds))
-    totals[filled] = np.add.reduceat(values, tokens.bounds[filled])
-    return totals
 
 
 def _valences(name: str, own: OwnLexicons) -> dict[str, float]:
