@@ -1,4 +1,4 @@
-"""The worker's peers, each as its own tutorial writes it: `python -m benchmarks.kafka_peers NAME SERVERS PREFIX ...`."""
+"""The worker's peers, as their tutorials write them: `python -m benchmarks.kafka_peers NAME SERVERS PREFIX ...`."""
 
 import sys
 from typing import Any

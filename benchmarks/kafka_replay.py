@@ -1,4 +1,4 @@
-"""Replays archives through a real broker and worker, and checks the outcome: `python -m benchmarks.kafka_replay FILE...`.
+"""Replays archives through real Kafka and a worker, and checks them: `python -m benchmarks.kafka_replay FILE...`.
 
 A separate consumer accounts for every post, and the alerts must equal those of `ghotona detect` on the same files.
 """

@@ -1,10 +1,9 @@
 """Where posts can be sent: the `posts` topic, or a running service."""
 
 import time
-import urllib.request
 from collections.abc import Iterable
-from http.client import HTTPException
 
+import httpx
 from xxhash import xxh3_64_hexdigest
 
 from lexicons.errors import GhotonaError
@@ -31,29 +30,23 @@ class Service:
     def __init__(self, url: str, token: str | None) -> None:
         base = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/api/posts")
         self._url = f"{base}/api/posts"
-        self._headers = {"Content-Type": "application/x-ndjson"} | (
-            {"Authorization": f"Bearer {token}"} if token else {}
-        )
-        # With only these handlers, posts and the token follow no redirect and pass through no proxy.
-        self._opener = urllib.request.OpenerDirector()
-        for handler in (urllib.request.HTTPHandler, urllib.request.HTTPSHandler, urllib.request.UnknownHandler):
-            self._opener.add_handler(handler())
+        headers = {"Content-Type": b"application/x-ndjson"}
+        if token:
+            headers["Authorization"] = f"Bearer {token}".encode()
+        # Posts go to this address alone, and not through a proxy that the environment names.
+        self._client = httpx.Client(headers=headers, timeout=_PATIENCE_SECONDS, transport=httpx.HTTPTransport())
 
     def send(self, records: Iterable[bytes]) -> None:
         for record in records:
-            deadline, pause = time.monotonic() + _PATIENCE_SECONDS, 0.1
+            deadline, pause = time.monotonic() + _PATIENCE_SECONDS, 0.05
             while (status := self._post(record)) in _BUSY and time.monotonic() < deadline:
                 time.sleep(pause := min(2 * pause, 5))
-            if not 200 <= status < 300:
+            if not httpx.codes.is_success(status):
                 advice = "Give its token in GHOTONA_TOKEN" if status in (401, 403) else "Check the address and its log"
                 raise GhotonaError(f"{self._url} answered {status}. {advice}: sending twice doubles nothing.")
 
     def _post(self, record: bytes) -> int:
         try:
-            request = urllib.request.Request(self._url, record, self._headers)
-            with self._opener.open(request, timeout=_PATIENCE_SECONDS) as response:
-                response.read()
-                return response.status
-        except (OSError, ValueError, HTTPException) as error:
-            cause = getattr(error, "reason", error)
-            raise GhotonaError(f"Cannot reach {self._url} ({cause}). Start it with `ghotona run`.") from None
+            return self._client.post(self._url, content=record).status_code
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise GhotonaError(f"Cannot reach {self._url} ({error}). Start it with `ghotona run`.") from None

@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 
 _OWN_PACKAGES = ("ghotona", "stream", "trainer")
+_REPEAT_SECONDS = 10
 _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 
 
@@ -19,11 +20,29 @@ def configure_logs(level: str = "info") -> None:
     """Libraries log only warnings and worse whatever the level: their debug lines hold records and credentials."""
     handler = logging.StreamHandler()
     handler.setFormatter(_Readable() if sys.stderr.isatty() else JsonLines())
-    logging.basicConfig(level=max(logging.WARNING, logging.getLevelNamesMapping()[level.upper()]), force=True)
-    logging.getLogger().handlers = [handler]
+    handler.addFilter(_FewRepeats())
+    library_level = max(logging.WARNING, logging.getLevelNamesMapping()[level.upper()])
+    logging.basicConfig(level=library_level, handlers=[handler], force=True)
     logging.captureWarnings(True)
     for package in _OWN_PACKAGES:
         logging.getLogger(package).setLevel(level.upper())
+
+
+class _FewRepeats(logging.Filter):
+    """While a broker is away, its clients log every try. Each line of a library's code may log once in a while."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._logged_at: dict[tuple[str, str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.name.startswith(_OWN_PACKAGES):
+            return True
+        source = (record.name, record.levelname, record.lineno)
+        if record.created - self._logged_at.get(source, 0) < _REPEAT_SECONDS:
+            return False
+        self._logged_at[source] = record.created
+        return True
 
 
 class JsonLines(logging.Formatter):

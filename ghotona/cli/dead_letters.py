@@ -72,7 +72,7 @@ def resend(keys: tuple[str, ...], reason: str | None, **settings: Any) -> None:
 
 
 def _letters(settings: Mapping[str, Any], reason: str | None) -> Iterator["DeadLetter"]:
-    from stream.dead_letters import on_kafka
+    from stream.dead_letters import in_database, on_kafka
 
-    letters = on_kafka(cluster_from(settings))
+    letters = on_kafka(cluster_from(settings)) if settings["kafka"] else in_database(settings["home"])
     return (letter for letter in letters if reason in (None, letter.reason))

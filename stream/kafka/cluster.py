@@ -9,6 +9,10 @@ from typing import Any
 from lexicons.errors import GhotonaError
 
 
+class KafkaTroubleError(GhotonaError):
+    """Kafka did not do as asked, and may if it is asked again."""
+
+
 @dataclass(frozen=True)
 class Cluster:
     servers: str

@@ -1,13 +1,14 @@
 """The Faust agent on `posts`. No other module imports Faust.
 
 Faust's costs and its acknowledgements are per record, and it acknowledges a record whose agent failed. So the agent
-is given each fetch as one message, Faust's acknowledgements are off, and only offsets that it has confirmed are committed.
+is given each fetch as one message, Faust's acknowledgements are off, and only confirmed offsets are committed.
 """
 
 import asyncio
 import dataclasses
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,8 @@ Fetch = Sequence[ConsumerRecord]
 
 _RECORDS_A_FETCH = 4000
 _BYTES_A_PARTITION = 256 << 10  # compressed; a larger record still comes, alone
+_FETCHES_A_BATCH = 4
+_SECONDS_BETWEEN_FETCHES = 0.005  # a fetch costs as much as a hundred posts, however few it brings
 _COMMIT_SECONDS = 0.5
 # Faust drops a message whose offset is below the last one's, and a fetch has no one offset.
 _NEVER_DROPPED = 1 << 62
@@ -39,7 +42,7 @@ class _WholeFetches(DefaultSchedulingStrategy):
             )
 
 
-class _AsFetched(faust.Schema):
+class _AsFetched(faust.Schema):  # type: ignore[type-arg]  # Faust does not make it generic at run time
     def loads_value(self, app: Any, message: Any, **_options: Any) -> Any:
         return message.value
 
@@ -50,7 +53,7 @@ class _ConfirmingConsumer(driver.Consumer):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.in_transaction = True  # Faust's one way to read only committed posts
-        self.handling = asyncio.Lock()
+        self.waiting: asyncio.Queue[Fetch] = asyncio.Queue(_FETCHES_A_BATCH)
         self.handled: dict[TP, int] = {}
         self.uncommitted: dict[TP, int] = {}
 
@@ -65,10 +68,18 @@ class _ConfirmingConsumer(driver.Consumer):
         self.uncommitted |= offsets
 
     async def commit(self, topics: Any = None, start_new_transaction: bool = True) -> bool:
-        """Faust calls this on a timer, before it gives up partitions, and when it stops."""
-        async with self.handling:
-            offsets, self.uncommitted = self.uncommitted, {}
+        offsets, self.uncommitted = self.uncommitted, {}
         return bool(offsets) and await self._commit(offsets)
+
+    async def wait_empty(self) -> None:
+        """Faust calls this before it gives up partitions, and when it stops."""
+        await self.waiting.join()
+        await self.commit()
+
+    async def getmany(self, timeout: float) -> AsyncIterator[tuple[TP, Any]]:
+        await asyncio.sleep(_SECONDS_BETWEEN_FETCHES)
+        async for message in super().getmany(timeout):
+            yield message
 
     async def seek_to_committed(self) -> Mapping[TP, int]:
         """Faust discards what it fetched during a rebalance, and would not go back for it before the first commit."""
@@ -91,7 +102,7 @@ class _Transport(driver.Transport):
 
 
 class PostsAgent:
-    """Gives each fetch to `handle`, on a thread. Its offsets are committed only after `handle` has returned."""
+    """Gives batches of records to `handle`, on a thread. Their offsets are committed only after `handle` has returned."""
 
     def __init__(self, cluster: Cluster, handle: Callable[[Fetch], None], session_seconds: float, folder: Path) -> None:
         self._handle = handle
@@ -103,21 +114,31 @@ class PostsAgent:
 
     async def _detect(self, fetches: faust.StreamT[Fetch]) -> None:
         async for fetch in fetches:
-            async with self._consumer.handling:
-                if self._failure.done():
-                    continue  # a later offset must never be committed over the fetch that failed
-                try:
-                    await asyncio.to_thread(self._handle, fetch)
-                    self._consumer.confirm(fetch)
-                except Exception as error:
-                    self._failure.set_exception(error)
+            await self._consumer.waiting.put(fetch)
+
+    async def _handle_waiting(self, waiting: asyncio.Queue[Fetch]) -> None:
+        """All that came during the last batch is the next one, so a post waits behind one batch at most."""
+        while True:
+            fetches = [await waiting.get(), *(waiting.get_nowait() for _ in range(waiting.qsize()))]
+            records = list(chain.from_iterable(fetches))
+            try:
+                if not self._failure.done():  # a later offset must never be committed over a batch that failed
+                    await asyncio.to_thread(self._handle, records)
+                    self._consumer.confirm(records)
+            except Exception as error:
+                self._failure.set_exception(error)
+            for _ in fetches:
+                waiting.task_done()
 
     async def run(self, stop: asyncio.Event) -> None:
         """Until `stop` is set, or something fails. Either way, what was confirmed is committed."""
         running = asyncio.create_task(self._run_app())
+        # Apart from the agent, which Faust may cancel and restart in the middle of a batch.
+        handling = asyncio.create_task(self._handle_waiting(self._consumer.waiting))
         ends: list[asyncio.Future[Any]] = [running, asyncio.create_task(stop.wait()), self._failure]
         ended, _ = await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
         await self._app.stop()
+        handling.cancel()
         for end in ended:
             end.result()
 

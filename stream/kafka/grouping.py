@@ -20,15 +20,15 @@ from detectors.grouping import Changes, Grouper, StateRecord, grouping_key, key_
 from detectors.records import Alert
 from lexicons.errors import GhotonaError
 from stream.kafka import topics
-from stream.kafka.cluster import Cluster
+from stream.kafka.cluster import Cluster, KafkaTroubleError
 from stream.kafka.reading import CONSUMER_OPTIONS, read_latest
 from stream.kafka.records import Membership
-from stream.kafka.writing import NotConfirmedError, Writer
+from stream.kafka.writing import Writer
 from stream.metrics import Metrics
 
 log = logging.getLogger(__name__)
 
-_BATCH_SECONDS = 0.25
+_BATCH_SECONDS = 0.15  # detection waits for the interpreter while a batch is grouped
 _BATCH_ALERTS = 2000
 _read_alert = msgspec.json.Decoder(Alert).decode
 
@@ -40,9 +40,8 @@ def group_until(stop: threading.Event, cluster: Cluster, metrics: Metrics, sessi
             with closing(_Session(cluster, metrics, session_seconds, transactional_id)) as session:
                 while not stop.is_set():
                     session.step()
-        except (KafkaException, NotConfirmedError) as error:
-            if isinstance(error, NotConfirmedError) and error.lasting:
-                raise
+        # confluent-kafka turns "fenced" into a SystemError when a callback follows it in the same poll.
+        except (KafkaException, KafkaTroubleError, SystemError) as error:
             # Memory may now be ahead of Kafka, so all of it is thrown away and loaded again.
             log.warning("Grouping starts again from its last commit", extra={"cause": str(error)})
             stop.wait(1)

@@ -1,18 +1,21 @@
 """The `models` topic: a model file's parts, then a manifest with their checksum. The newest whole one is in force."""
 
+import datetime as dt
 import hashlib
 import logging
 import threading
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 import msgspec
 
+from detectors.grouping import Grouper
 from detectors.modelfile import ModelFile
 from detectors.pipeline import Pipeline
 from detectors.records import Post
 from lexicons.errors import GhotonaError
 from stream.kafka import topics
-from stream.kafka.cluster import Cluster
+from stream.kafka.cluster import Cluster, KafkaTroubleError
 from stream.kafka.reading import Reader, Record, read_latest
 from stream.kafka.topics import ensure_topics
 from stream.kafka.writing import Writer
@@ -23,6 +26,7 @@ FORMAT_VERSION = 1
 MAX_MODEL_BYTES = 64 << 20
 _PART_BYTES = 512 << 10
 _MANIFEST = b"/manifest"
+_TRIAL_TEXTS = ("আগামীকাল বিকেলে শাহবাগে বিক্ষোভ মিছিল ও সমাবেশ", "kal Shahbag e manobbondhon, sobai ashun")
 
 
 class Manifest(msgspec.Struct):
@@ -57,7 +61,7 @@ def publish_model(cluster: Cluster, model: bytes) -> None:
 
 def warm_up(pipeline: Pipeline) -> None:
     """Load what a pipeline loads only at its first event, so that no post waits for it and a broken model fails now."""
-    pipeline.detect([Post("আগামীকাল বিকেলে শাহবাগে বিক্ষোভ মিছিল ও সমাবেশ"), Post("kal Shahbag e manobbondhon, sobai ashun")])
+    Grouper().add(pipeline.detect([Post(text, None, dt.datetime.now(dt.UTC)) for text in _TRIAL_TEXTS]))
 
 
 class PublishedPipeline:
@@ -73,10 +77,14 @@ class PublishedPipeline:
         return self._pipeline
 
     def follow_until(self, stop: threading.Event) -> None:
+        announced = False
         with self._reader:
             while not stop.is_set():
-                if any((record.key or b"").endswith(_MANIFEST) for record in self._reader.poll(0.25, most=8)):
-                    self._take_newest()
+                announced |= any((record.key or b"").endswith(_MANIFEST) for record in self._reader.poll(0.25, most=8))
+                if announced:
+                    with suppress(KafkaTroubleError):  # it is tried again
+                        self._take_newest()
+                        announced = False
 
     def _take_newest(self) -> None:
         stored = read_latest(self._cluster, topics.MODELS)

@@ -6,15 +6,16 @@ from contextlib import closing
 from typing import NamedTuple, Self
 
 from confluent_kafka import OFFSET_BEGINNING, Consumer, IsolationLevel, KafkaError, KafkaException, TopicPartition
-from confluent_kafka.admin import AdminClient, OffsetSpec
+from confluent_kafka.admin import AdminClient, OffsetSpec  # type: ignore[attr-defined]
 
 from lexicons.errors import GhotonaError
-from stream.kafka.cluster import Cluster
+from stream.kafka.cluster import Cluster, KafkaTroubleError
 
 # A topic's name without the prefix, and a partition.
 Partition = tuple[str, int]
 
 _PATIENCE_SECONDS = 60
+_ANSWER_SECONDS = 10
 CONSUMER_OPTIONS = {
     "enable.auto.commit": False,
     "auto.offset.reset": "earliest",
@@ -82,7 +83,7 @@ class Reader:
                 yield from records
                 heard = time.monotonic()
             elif time.monotonic() - heard > _PATIENCE_SECONDS:
-                raise GhotonaError(f"Kafka at {self._cluster.servers} stopped answering. Check it, then start again.")
+                raise KafkaTroubleError(f"Kafka at {self._cluster.servers} stopped answering. Check it, and try again.")
 
     def close(self) -> None:
         self._consumer.close()
@@ -115,14 +116,18 @@ def _end_offsets(cluster: Cluster, names: Iterable[str], only: Collection[int] |
     admin = AdminClient(cluster.for_confluent())
     try:
         wanted = {
-            TopicPartition(topic, number): OffsetSpec.latest()
+            TopicPartition(topic, number): OffsetSpec.latest()  # type: ignore[no-untyped-call]
             for topic in map(cluster.topic, names)
-            for number in admin.list_topics(topic, _PATIENCE_SECONDS).topics[topic].partitions
+            for number in admin.list_topics(topic, _ANSWER_SECONDS).topics[topic].partitions
             if only is None or number in only
         }
         if not wanted:
-            raise GhotonaError(f"Kafka has no such topic under {cluster.prefix} yet. Start `ghotona worker` first.")
-        ends = admin.list_offsets(wanted, isolation_level=IsolationLevel.READ_UNCOMMITTED)
+            raise KafkaTroubleError(
+                f"Kafka has no such topic under {cluster.prefix} yet. Start `ghotona worker` first."
+            )
+        ends = admin.list_offsets(
+            wanted, isolation_level=IsolationLevel.READ_UNCOMMITTED, request_timeout=_ANSWER_SECONDS
+        )
         return {(at.topic.removeprefix(cluster.prefix), at.partition): end.result().offset for at, end in ends.items()}
     except KafkaException as error:
-        raise GhotonaError(f"Cannot read from Kafka at {cluster.servers} ({error.args[0].str()}). Check it.") from None
+        raise KafkaTroubleError(f"Cannot read from {cluster.servers} ({error.args[0].str()}). Check Kafka.") from None

@@ -13,7 +13,7 @@ from lexicons.errors import GhotonaError
 from stream.kafka.cluster import Cluster
 
 POSTS = "posts"
-ALERTS: dict[Label | None, str] = {label: f"alerts.{label}" for label in LABELS} | {None: "alerts.other"}  # type: ignore[assignment]
+ALERTS: dict[Label | None, str] = {label: f"alerts.{label}" for label in LABELS} | {None: "alerts.other"}
 DEAD_LETTERS = "dead-letters"
 EVENTS = "events"
 MEMBERSHIPS = "memberships"

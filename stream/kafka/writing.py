@@ -5,7 +5,7 @@ from typing import Any
 from confluent_kafka import KafkaError, KafkaException, Message, Producer
 
 from lexicons.errors import GhotonaError
-from stream.kafka.cluster import Cluster
+from stream.kafka.cluster import Cluster, KafkaTroubleError
 
 # Under the 1 MiB that a broker takes by default.
 MAX_RECORD_BYTES = 1_000_000
@@ -16,26 +16,18 @@ _LASTING = (
 )
 
 
-class NotConfirmedError(GhotonaError):
-    def __init__(self, topic: str | None, error: KafkaError) -> None:
-        super().__init__(
-            f"Kafka did not take a record for {topic} ({error.str()}). Check the broker, the topic's "
-            "max.message.bytes and this user's rights, then start again: sending twice doubles nothing."
-        )
-        self.lasting = error.code() in _LASTING  # trying again would not help
-
-
 class Writer:
-    """`send` only queues. A record is safe once `confirm` has returned. It is not compressed, so any client reads it."""
+    """`send` only queues. A record is safe once `confirm` has returned."""
 
     def __init__(self, cluster: Cluster, patience_seconds: float = 60, options: dict[str, Any] | None = None) -> None:
         self._prefix = cluster.prefix
-        self._failure: NotConfirmedError | None = None
+        self._failure: GhotonaError | None = None
         self.producer = Producer(
             cluster.for_confluent()
             | {
                 "enable.idempotence": True,  # so every in-sync replica confirms, and a retry keeps its order
                 "partitioner": "murmur2_random",  # as Java's clients place keys
+                "compression.type": "none",  # some clients read the quick codecs only with an extra package
                 "linger.ms": 50,  # `confirm` does not wait for this
                 "message.max.bytes": MAX_RECORD_BYTES,
                 "queue.buffering.max.kbytes": 32 << 10,
@@ -54,7 +46,7 @@ class Writer:
             except BufferError:
                 self.confirm()
             except KafkaException as error:
-                raise NotConfirmedError(self._prefix + topic, error.args[0]) from None
+                raise _refusal(self._prefix + topic, error.args[0]) from None
 
     def confirm(self) -> None:
         """Wait until Kafka has stored everything sent so far, and raise if it would not."""
@@ -66,4 +58,11 @@ class Writer:
 
     def _note_failure(self, error: Any, message: Message) -> None:
         if error and not self._failure:
-            self._failure = NotConfirmedError(message.topic(), error)
+            self._failure = _refusal(message.topic(), error)
+
+
+def _refusal(topic: str | None, error: KafkaError) -> GhotonaError:
+    return (GhotonaError if error.code() in _LASTING else KafkaTroubleError)(
+        f"Kafka did not take a record for {topic} ({error.str()}). Check the broker, the topic's "
+        "max.message.bytes and this user's rights, then start again: sending twice doubles nothing."
+    )
