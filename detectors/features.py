@@ -8,7 +8,6 @@ import numpy as np
 from lexicons.arrays import Hashes, Indices
 from lexicons.events import CLASSES, EventLexicon, EventMatches
 from lexicons.files import OwnLexicons
-from lexicons.letters import Kind
 from lexicons.sentiment import Scores, SentimentScorer, VaderRules, polarities
 from lexicons.tokens import Tokens
 
@@ -20,6 +19,7 @@ PAPER_FEATURES = (
 _PREFIXES, _SUFFIXES = (3, 4, 6), (2, 3, 5)
 # The columns of `Features.token_hashes`, by the group that each belongs to.
 TOKEN_FEATURES = ("words", "sounds", *["characters"] * (len(_PREFIXES) + len(_SUFFIXES)), "lexicon", "sentiment")
+LEXICON_FEATURE = TOKEN_FEATURES.index("lexicon")
 
 
 class Lexicons:
@@ -70,17 +70,15 @@ class Features:
                 *map(sounds.prefixes, _PREFIXES),
                 *(sounds.pieces(ends - lengths, lengths) for lengths in suffixes),
                 self.paper_token_bits.view(np.uint64),
-                (polarities(self.sentiments)[tokens.owners] * len(Kind) + tokens.kinds).view(np.uint64),
+                (polarities(self.sentiments)[tokens.owners] * 8 + tokens.kinds).view(np.uint64),
             ]
         )
         return hashes * np.uint64(31) + np.arange(len(hashes), dtype=np.uint64)[:, None]
 
     def screen_hashes(self) -> tuple[Hashes, ...]:
-        """The few features that are cheap enough for every post."""
-        sounds = self.tokens.sounds
-        classes = self._events.word_classes(self.tokens).view(np.uint64)
-        return (
-            sounds.hashes,
-            sounds.prefixes(4) + (classes + np.uint64(1) << np.uint64(40)),
-            self.tokens.identities * np.uint64(3),
-        )
+        """The few features that are cheap enough for every post: the sound, its start, and the word or its class."""
+        sounds, classes = self.tokens.sounds, self._events.word_classes(self.tokens)
+        words = self.tokens.identities * np.uint64(3)
+        listed = np.flatnonzero(classes != 0)
+        words[listed] = classes[listed]
+        return sounds.hashes, ~sounds.prefixes(4), words

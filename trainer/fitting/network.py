@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
+from detectors.features import LEXICON_FEATURE
 from detectors.network import WINDOW, Network, softmax
 from detectors.records import LABELS, STATUSES
 from lexicons.arrays import Indices, bounds_of, ranges
@@ -98,7 +99,8 @@ def _bag_of_features(
     chosen = rows[:, ranges(bounds[posts], lengths)].T
     touched, columns = np.unique(chosen, return_inverse=True)
     kept = random.random(chosen.shape, np.float32) >= schedule.feature_dropout
-    kept &= random.random((len(chosen), 1), np.float32) >= schedule.token_dropout
+    # A dropped token stays in the lexicon, as a word does that a user has added and the network has never seen.
+    kept[random.random(len(chosen)) < schedule.token_dropout, :LEXICON_FEATURE] = False
     shares = kept.ravel() / np.float32(1 - schedule.feature_dropout)
     starts = np.arange(len(chosen) + 1) * len(rows)
     return touched, sparse.csr_array((shares, columns.ravel(), starts), (len(chosen), len(touched))), bounds_of(lengths)
