@@ -104,7 +104,9 @@ def _events(db: Connection, wanted: Filter, view: View) -> Context:
 
 def _detail(db: Connection, view: View) -> Context | None:
     card = cards.find_card(db, view.event) if view.event else None
-    return card and {
+    if card is None:
+        return None
+    return {
         "card": card,
         "posts": cards.posts_of(db, card.id, PAGE_SIZE, view.posts),
         "revisions": decisions.revisions_of(db, card.id)[-PAGE_SIZE:],

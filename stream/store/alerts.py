@@ -7,7 +7,7 @@ import msgspec
 
 from detectors.records import Alert
 from stream.store.database import Connection, column, for_rows, one
-from stream.store.words import words_of
+from stream.store.words import search_terms, words_of
 
 Queue = Literal["unsure", "sample"]
 decode_alert = msgspec.json.Decoder(Alert).decode
@@ -46,11 +46,13 @@ def alerts_after(db: Connection, cursor: int, limit: int) -> tuple[list[Alert], 
 
 def to_review(db: Connection, queue: Queue, search: str, limit: int, offset: int = 0) -> list[Alert]:
     """Posts that nobody has labelled yet, the latest first."""
-    starts = [f" {word}" for word in words_of([search])[0].split()]
-    if search.strip() and not starts:
+    terms = search_terms(search)
+    if search.strip() and not terms:
         return []
-    query = f"SELECT record FROM alerts WHERE {_UNREVIEWED}{' AND instr(words, ?)' * len(starts)} ORDER BY n DESC"
-    return list(map(decode_alert, column(db, f"{query} LIMIT ? OFFSET ?", queue, *starts, limit, offset)))
+    tests = "".join(f" AND ({' OR '.join(['instr(words, ?)'] * len(starts))})" for starts in terms)
+    query = f"SELECT record FROM alerts WHERE {_UNREVIEWED}{tests} ORDER BY n DESC LIMIT ? OFFSET ?"
+    starts = (f" {start}" for starts in terms for start in starts)
+    return list(map(decode_alert, column(db, query, queue, *starts, limit, offset)))
 
 
 def count_to_review(db: Connection, queue: Queue) -> int:

@@ -10,7 +10,7 @@ from detectors.records import DHAKA, Alert, Label, Status
 from stream.store.alerts import decode_alert
 from stream.store.cards import decode_card, keys_of
 from stream.store.database import Connection, one
-from stream.store.words import words_of
+from stream.store.words import search_terms
 from stream.triage.records import Card, check_district
 
 UNKNOWN = "unknown"
@@ -107,7 +107,8 @@ def _where(wanted: Filter) -> tuple[str, list[Any]]:
     }
     if wanted.q.strip():
         # A search with no word in it, such as a handle or a phone number, finds nothing.
-        starts = " ".join(f'"{word}"*' for word in words_of([wanted.q])[0].split()) or '""'
-        tests["+n IN (SELECT rowid FROM card_words WHERE card_words MATCH ?)"] = starts
+        either = (" OR ".join(f'"{start}"*' for start in starts) for starts in search_terms(wanted.q))
+        match = " AND ".join(f"({starts})" for starts in either) or '""'
+        tests["+n IN (SELECT rowid FROM card_words WHERE card_words MATCH ?)"] = match
     used = {test: value for test, value in tests.items() if value}
     return " AND ".join([_STATES[wanted.state], *used]), list(used.values())

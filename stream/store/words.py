@@ -1,13 +1,15 @@
 """What search compares: the sounds of words, which are the same in both scripts. Masked parts have none."""
 
+import re
 from collections.abc import Sequence
-from itertools import compress, pairwise
+from itertools import compress, pairwise, product
 
 from lexicons.letters import Kind
 from lexicons.tokens import Tokens
 
 # Enough to bound the tokeniser's memory even if every post is as long as a post may be.
 _TEXTS_AT_ONCE = 100
+_INNER_A = re.compile(r"(?<=.)a(?=.)")
 
 
 def words_of(texts: Sequence[str]) -> list[str]:
@@ -20,3 +22,15 @@ def words_of(texts: Sequence[str]) -> list[str]:
             kept = " ".join(["", *dict.fromkeys(compress(sounds[first:end], wanted[first:end]))])
             found.append(kept.replace("R", "ri"))  # the index does not tell capitals apart
     return found
+
+
+def search_terms(search: str) -> list[list[str]]:
+    """For each word of a search, the sounds that a matching word may begin with.
+
+    English spelling writes `a` for the vowel that Bengali leaves unwritten: Paltan is পল্টন. So each may be silent.
+    """
+    terms = []
+    for word in words_of([search])[0].split():
+        first, *rest = _INNER_A.split(word, maxsplit=4) if search.isascii() and len(word) > 4 else [word]
+        terms.append([first + "".join(parts) for parts in product(*(("a" + part, part) for part in rest))])
+    return terms

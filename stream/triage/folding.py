@@ -13,7 +13,8 @@ from stream.triage.titles import title_of
 def fold(events: Sequence[Event], decisions: Sequence[Decision], post_count: int, unsure: bool, arrived: float) -> Card:
     """`events` are the card's own and then those merged into it. `decisions` are on any of them, oldest first."""
     own, *merged = (_corrected(event, decisions) for event in events)
-    card = Card(**msgspec.structs.asdict(own) | {"post_count": post_count}, day=dt.date.min, unsure=unsure)
+    card = Card(**msgspec.structs.asdict(own), day=dt.date.min, unsure=unsure)
+    card.post_count = post_count
     for event in merged:
         _absorb(card, event)
     seen = None

@@ -1,0 +1,56 @@
+"""`ghotona console` beside a real worker, on real Kafka."""
+
+import json
+
+from stream.kafka import topics
+from stream.kafka.reading import read_all, read_latest
+from stream.kafka.writing import Writer
+from tests.fixtures.service import MAHFIL, PROTEST, STRIKE, eventually, post
+
+POSTS = [post(PROTEST, "p1"), post(PROTEST + "!", "p2"), post(f"{STRIKE} @karim_vai77", "s", url="https://a.example")]
+
+
+def view(console):
+    events = sorted(console.events(state="all"), key=lambda event: event["id"])
+    texts = [sorted(one["text"] for one in console.get(f"events/{event['id']}")["posts"]) for event in events]
+    return events, texts, console.get("triage"), console.get("corrections"), console.get("dead-letters")
+
+
+def test_the_console_sends_posts_shows_events_shares_triage_and_is_rebuilt_from_the_topics(
+    serve, start_worker, settle, cluster, kafka_flags, api
+):
+    start_worker()
+    console = serve(*kafka_flags, command="console")
+    assert console.http.post("/api/posts", json=[*POSTS, {"id": "no text"}]).json()["accepted"] == 3
+    console.http.post("/api/uploads?name=more.jsonl", content=json.dumps(post(MAHFIL, "m"))).raise_for_status()
+    eventually(lambda: console.get("status")["loads"][0]["state"] == "done")
+    settle()
+    sent = b"".join(record.value for record in read_all(cluster, topics.POSTS))
+    assert (b"@user" in sent, b"karim" in sent, b"a.example" in sent) == (True, False, False)
+    api.send(*POSTS, post(MAHFIL, "m"))
+    eventually(lambda: view(console)[:2] == view(api)[:2])  # the same as the embedded runner
+    assert console.get("status")["state"] == "live"
+
+    protest, strike, mahfil = (console.event_of(name)["id"] for name in ("p1", "s", "m"))
+    [second] = [one for one in console.get(f"events/{protest}")["posts"] if one["id"] == "p2"]
+    console.triage("split", event=protest, posts=[f"p2:{second['digest']}"])
+    console.triage("merge", event=strike, into=protest)
+    console.triage("correct", event=mahfil, label="celebrating")
+    console.triage("report", text="kal dekha hobe mathe", label="protesting")
+    console.undo(console.triage("correct", event=protest, label="neutral"))
+    assert len(read_latest(cluster, topics.TRIAGE)) == 4
+    labels = [json.loads(record.value)["label"] for record in read_latest(cluster, topics.CORRECTIONS).values()]
+    assert labels == ["celebrating", "protesting"]
+
+    stranger = Writer(cluster)
+    for topic in (topics.EVENTS, topics.TRIAGE, topics.ALERTS["protesting"]):
+        stranger.send(topic, "junk", b"{not ours")
+    stranger.confirm()
+    rebuilt = serve(*kafka_flags, command="console", home="rebuilt")
+    eventually(lambda: rebuilt.http.get("/readyz").is_success)
+    assert (view(rebuilt), len(rebuilt.get("dead-letters")["dead_letters"])) == (view(console), 1)
+
+    assert console.stop() == 0
+    rebuilt.triage("acknowledge", event=mahfil, comment="While the first was away")
+    restarted = serve(*kafka_flags, command="console")
+    eventually(lambda: view(restarted) == view(rebuilt))

@@ -1,0 +1,180 @@
+import datetime as dt
+from contextlib import closing
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from detectors.records import Event
+from stream.store.cards import refresh_cards
+from stream.store.corrections import corrections
+from stream.store.events import add_events
+from tests.fixtures.service import MAHFIL, NEUTRAL, PROTEST, STRIKE, InProcess, post
+
+POSTS = [post(PROTEST, "p1"), post(PROTEST + "!", "p2"), post(STRIKE, "s"), post(MAHFIL, "m")]
+
+
+@pytest.fixture
+def ids(api):
+    """Each post's key, and the id of each event by its first post."""
+    keys = {f"{alert['id']} key": f"{alert['id']}:{alert['digest']}" for alert in api.send(*POSTS)}
+    return keys | {name: api.event_of(name)["id"] for name in ("p1", "s", "m")}
+
+
+def revise(api, post_id, **facts):
+    """A later revision from the detector."""
+    event = msgspec.convert(api.event_of(post_id), Event)
+    with api.database.write() as db:
+        add_events(db, [msgspec.structs.replace(event, revision=event.revision + 1, **facts)], 0)
+        refresh_cards(db, [event.id])
+
+
+def actions(ids):
+    return {
+        "acknowledge": {"event": ids["p1"], "comment": "Told the office"},
+        "dismiss": {"event": ids["p1"]},
+        "silence": {"event": ids["s"]},
+        "correct": {"event": ids["s"], "label": "celebrating", "district": "Bogura", "date": "2026-04-01"},
+        "merge": {"event": ids["s"], "into": ids["p1"]},
+        "split": {"event": ids["p1"], "posts": [ids["p2 key"]]},
+        "review": {"post": ids["m key"], "label": "celebrating"},
+        "report": {"text": "kal dekha hobe mathe", "label": "protesting", "district": "Feni"},
+    }
+
+
+ACTIONS = ["acknowledge", "dismiss", "silence", "correct", "merge", "split", "review", "report"]
+
+
+def everything(api):
+    return sorted(api.events(state="all"), key=lambda event: event["id"]), api.get("corrections")
+
+
+@pytest.mark.parametrize("action", ACTIONS)
+def test_a_decision_survives_a_restart_and_can_then_be_undone(api, ids, action, tmp_path, default_pipeline):
+    before = everything(api)
+    decision = api.triage(action, **actions(ids)[action])
+    after = everything(api)
+    assert after != before
+    api.close()
+    with closing(InProcess(tmp_path, default_pipeline)) as again:
+        assert everything(again) == after
+        assert again.http.get("/activity").text.count(f"/api/triage/{decision['id']}") == 1
+        again.undo(decision)
+        assert everything(again) == before
+
+
+def test_any_run_of_decisions_keeps_each_post_on_one_card_and_undoes_to_the_start(api, ids):
+    before = everything(api)
+
+    @settings(max_examples=25)
+    @given(st.lists(st.sampled_from(ACTIONS), max_size=6))
+    def check(names):
+        answers = [api.http.post("/api/triage", json={"action": name} | actions(ids)[name]) for name in names]
+        assert {answer.status_code for answer in answers} <= {200, 400}
+        shown = [post_id for event in api.events(state="all") for post_id in event["post_ids"]]
+        assert sorted(post_id for post_id in shown if not post_id.startswith("reported")) == ["m", "p1", "p2", "s"]
+        for answer in reversed(answers):
+            if answer.is_success:
+                api.undo(answer.json())
+        assert everything(api) == before
+
+    check()
+
+
+def test_a_correction_outlasts_later_revisions_which_still_change_the_rest(api, ids):
+    api.triage("correct", event=ids["p1"], place="Paltan", date=None)
+    revise(api, "p1", place="Shahbag", date=dt.date(2026, 3, 12), status="cancelled")
+    event = api.event_of("p1")
+    assert (event["place"], event["date"], event["status"]) == ("Paltan", None, "cancelled")
+    assert "Paltan" in event["title"]
+    assert [found["id"] for found in api.events(q="paltan")] == [ids["p1"]]
+
+
+def test_an_acknowledged_event_asks_for_attention_only_when_its_facts_change(api, ids):
+    api.triage("acknowledge", event=ids["p1"], comment="Seen")
+    api.triage("correct", event=ids["p1"], time="17:00")
+    api.send(post(PROTEST + "!!", "p3"))
+    assert (api.event_of("p3")["state"], api.event_of("p3")["comment"]) == ("acknowledged", "Seen")
+    revise(api, "p1", status="cancelled")
+    assert api.event_of("p1")["state"] == "changed"
+    assert ids["p1"] in [event["id"] for event in api.events(state="new")]
+    assert [revision["status"] for revision in api.get(f"events/{ids['p1']}")["revisions"]] == [
+        "announced",
+        "cancelled",
+    ]
+
+
+def test_a_dismissed_event_stays_hidden_when_more_posts_come(api, ids):
+    api.triage("dismiss", event=ids["p1"])
+    api.send(post(PROTEST + "!!", "p3"))
+    assert {event["id"] for event in api.events()} == {ids["s"], ids["m"]}
+    assert api.events(state="dismissed")[0]["post_count"] == 3
+    assert corrections(api.database.path) == []
+
+
+def test_later_posts_on_a_merged_event_join_the_card_that_it_went_into(api, ids):
+    api.triage("merge", event=ids["s"], into=ids["p1"])
+    api.send(post(STRIKE + "!", "s2"))
+    card = api.get(f"events/{ids['s']}")
+    assert (card["id"], card["post_ids"], card["district"]) == (ids["p1"], ["p1", "p2", "s", "s2"], "Dhaka")
+    assert [event["id"] for event in api.events(q="patkol")] == [ids["p1"]]
+
+
+def test_a_post_that_was_split_off_stays_apart_when_it_is_delivered_again(api, ids):
+    made = api.triage("split", event=ids["p1"], posts=[ids["p2 key"]])
+    api.send(*POSTS, post(PROTEST + "!!", "p3"))
+    assert (api.event_of("p2")["id"], api.event_of("p2")["district"]) == (made["event"], "Dhaka")
+    assert api.event_of("p1")["post_ids"] == ["p1", "p3"]
+
+
+def test_a_split_that_was_worked_on_is_undone_only_after_that_work(api, ids):
+    split = api.triage("split", event=ids["p1"], posts=[ids["p2 key"]])
+    later = api.triage("acknowledge", event=split["event"])
+    assert api.http.delete(f"/api/triage/{split['id']}").status_code == 400
+    api.undo(later)
+    api.undo(split)
+    assert api.event_of("p2")["id"] == ids["p1"]
+
+
+def test_the_trainer_gets_the_latest_word_on_each_post(api, ids):
+    api.triage("correct", event=ids["s"], label="religious", district=None)
+    last = api.triage("correct", event=ids["s"], label="neutral")
+    assert [(one.text, one.label, one.id) for one in corrections(api.database.path)] == [(STRIKE, "neutral", "s")]
+    assert api.event_of("s")["state"] == "dismissed"
+    api.undo(last)
+    assert [(one.label, one.district, one.date) for one in corrections(api.database.path)] == [("religious", "", None)]
+
+
+def test_a_missed_post_in_the_sample_gets_a_card_and_leaves_the_queue(sampling_api):
+    [alert] = sampling_api.send(post(NEUTRAL, "n"))
+    assert sampling_api.get("review", queue="sample", q="chaler dam")["alerts"] == [alert]
+    assert sampling_api.get("review", queue="sample", q="michil")["alerts"] == []
+    sampling_api.triage("review", post=f"n:{alert['digest']}", label="protesting")
+    assert sampling_api.event_of("n")["label"] == "protesting"
+    assert sampling_api.get("review", queue="sample")["alerts"] == []
+
+
+def test_a_reported_event_shows_its_post_and_its_decision_holds_no_text(api):
+    decision = api.triage("report", text="kal dekha hobe mathe", label="religious", district="Feni", date="2026-03-11")
+    card = api.get(f"events/{decision['event']}")
+    assert (card["district"], card["day"], card["posts"][0]["text"]) == ("Feni", "2026-03-11", "kal dekha hobe mathe")
+    assert "mathe" not in str(decision)
+
+
+@pytest.mark.parametrize(
+    ("fields", "status"),
+    [
+        ({"action": "dismiss", "event": "nothing"}, 404),
+        ({"action": "burn"}, 400),
+        ({"action": "correct"}, 400),
+        ({"action": "correct", "district": "Gotham"}, 400),
+        ({"action": "correct", "date": "9999-12-31"}, 400),
+        ({"action": "correct", "lable": "neutral"}, 400),
+        ({"action": "split", "posts": ["nothing"]}, 400),
+        ({"action": "merge", "into": "nothing"}, 404),
+    ],
+)
+def test_a_bad_action_is_refused_and_stores_nothing(api, ids, fields, status):
+    response = api.http.post("/api/triage", json={"event": ids["p1"]} | fields)
+    assert (response.status_code, api.get("triage")["decisions"]) == (status, [])
