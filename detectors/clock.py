@@ -38,7 +38,7 @@ def find_time(words: TimeWords, near: int | None) -> Clock | None:
     best, least = None, 0.0
     for match in _TIME.finditer(words.codes):
         clock = _read(match, words)
-        if clock is None or words.codes.startswith("U", match.end()):
+        if clock is None or (words.codes.startswith("U", match.end()) and "r" in words.sentence(match.start())[0]):
             continue
         cost = words.remoteness(match.start()) + (not clock.exact) + 2 * ("A" in words.sentence(match.start())[1])
         if near is not None and -4 <= match.start() - near <= 8:

@@ -1,6 +1,7 @@
 """Where and when the gathering of each event post is."""
 
 import datetime as dt
+from bisect import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,13 +11,16 @@ from detectors.timewords import TimeWords
 from detectors.when import Day, find_day, implied_day
 from detectors.where import find_place
 from lexicons.files import OwnLexicons
-from lexicons.phrasebook import Phrasebook, Text
-from lexicons.places import Place, read_cues, read_places
+from lexicons.phrasebook import Meaning, Mention, Phrasebook, Text
+from lexicons.places import Place, if_unsure, read_cues, read_places
 from lexicons.times import read_time_words
 from lexicons.tokens import Tokens
 
 # Outside these a post's time is a fault of its source, such as a Unix time of zero, and no day is worked out from it.
 _CREDIBLE_YEARS = range(1990, 2200)
+# In a very long post only this many names and time words on each side of the event's word are weighed.
+_MOST_MENTIONS = 150
+_SMALL_HOURS = dt.timedelta(hours=5)
 
 
 class Facts(NamedTuple):
@@ -29,7 +33,7 @@ class Facts(NamedTuple):
 
 class FactReader:
     def __init__(self, own: OwnLexicons) -> None:
-        self._places: Phrasebook[Place | str] = Phrasebook([*read_places(own), *read_cues(own)])
+        self._places: Phrasebook[Place | str] = Phrasebook([*read_places(own), *read_cues(own)], if_unsure)
         self._times = Phrasebook(list(read_time_words(own)))
 
     def read(
@@ -47,10 +51,19 @@ class FactReader:
         starts = tokens.bounds.take(texts).tolist()
         for row, (places, times) in enumerate(zip(self._places.find(text), self._times.find(text), strict=True)):
             anchor = anchors[row] - starts[row] + text.bounds[row]
-            district, place = find_place(places, text.spellings, tokens.texts[texts[row]], anchor)
-            when = _read_when(TimeWords(times, text.spellings, anchor), in_dhaka(created_at[row]), statuses[row])
+            district, place = find_place(_around(places, anchor), text.spellings, tokens.texts[texts[row]], anchor)
+            when = _read_when(
+                TimeWords(_around(times, anchor), text.spellings, anchor), in_dhaka(created_at[row]), statuses[row]
+            )
             facts.append(Facts(district, place, *when))
         return facts
+
+
+def _around(mentions: list[Mention[Meaning]], anchor: int) -> list[Mention[Meaning]]:
+    if len(mentions) <= _MOST_MENTIONS:
+        return mentions
+    middle = bisect(mentions, anchor, key=lambda mention: mention[0])
+    return mentions[max(0, middle - _MOST_MENTIONS) : middle + _MOST_MENTIONS]
 
 
 def in_dhaka(time: dt.datetime | None) -> dt.datetime | None:
@@ -70,13 +83,13 @@ def _read_when(
         return day.date if day else None, time, status
     if day is None:
         return implied_day(words, posted, status, clock), time, status
-    return day.date, time, _fit_status(status, day, posted.date())
+    return day.date, time, _fit_status(status, day, posted)
 
 
-def _fit_status(status: Status, day: Day, today: dt.date) -> Status:
+def _fit_status(status: Status, day: Day, posted: dt.datetime) -> Status:
     """What starts on a later day cannot have begun, and what started on an earlier one is not still to come."""
-    if day.fixed and day.date > today and status != "cancelled":
+    if day.fixed and day.date > posted.date() and status != "cancelled":
         return "announced"
-    if day.fixed and day.date < today - dt.timedelta(1) and status == "announced":
+    if day.fixed and day.date < (posted - _SMALL_HOURS).date() and status == "announced":
         return "past"
     return status

@@ -7,7 +7,7 @@ from heapq import nlargest
 import msgspec
 
 from detectors.clues import Clues
-from detectors.records import Event, Status
+from detectors.records import DHAKA, Event, Status
 from lexicons.districts import ABROAD
 
 MAX_TERMS = 32
@@ -24,11 +24,13 @@ _UNTITLED = {"celebrating": "Celebration", "protesting": "Protest", "religious":
 class Gathering(msgspec.Struct, tag="event"):
     event: Event
     turn: int = 0  # of its latest alert, among the key's
-    terms: dict[int, float] = {}  # the sum of their weights in its differently worded posts
+    terms: dict[int, float] = msgspec.field(
+        default_factory=dict
+    )  # the sum of their weights in its differently worded posts
     norm: float = 0.0
-    wordings: list[int] = []
-    places: dict[str, int] = {}  # how many differently worded posts name each
-    kinds: dict[str, int] = {}
+    wordings: list[int] = msgspec.field(default_factory=list)
+    places: dict[str, int] = msgspec.field(default_factory=dict)  # how many differently worded posts name each
+    kinds: dict[str, int] = msgspec.field(default_factory=dict)
     family: str = ""
     days: tuple[int, int] | None = None  # of its first and last credibly dated posts, as ordinals
     status_at: float | None = None  # when the post that gave its status was made
@@ -48,9 +50,9 @@ class Gathering(msgspec.Struct, tag="event"):
         self.event = event = msgspec.structs.replace(self.event)
         event.revision += 1
         event.post_count += 1
-        if clues.posted:
-            event.first_seen = min(event.first_seen or clues.posted, clues.posted)
-            event.last_seen = max(event.last_seen or clues.posted, clues.posted)
+        # A stored time comes back in UTC.
+        if seen := [time.astimezone(DHAKA) for time in (event.first_seen, event.last_seen, clues.posted) if time]:
+            event.first_seen, event.last_seen = min(seen), max(seen)
             self.days = (event.first_seen.toordinal(), event.last_seen.toordinal())
         if clues.wording not in self.wordings:
             self._learn(clues)

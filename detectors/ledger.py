@@ -31,7 +31,9 @@ class Ledger:
     def event_of(self, fingerprint: bytes) -> str | None:
         entries = self._by_first_byte.get(fingerprint[0], b"")
         at = entries.find(fingerprint)
-        return None if at < 0 else entries[at + ID_BYTES : at + _ENTRY_BYTES].hex()
+        # An event's id is its first alert's fingerprint, so a match in either half of an entry gives the right id.
+        start = at - at % _ENTRY_BYTES
+        return None if at < 0 else entries[start + ID_BYTES : start + _ENTRY_BYTES].hex()
 
     def append(self, fingerprint: bytes, event_id: str) -> Page:
         """Returns the page that changed."""

@@ -35,10 +35,17 @@ _CERTAINTY = {
 }
 _ANY = re.compile("[MBTWDKHd]|N[-/.]N")
 _SAME_PHRASE = re.compile("[,:-]?[ P]?[,:-]?")  # as between the parts of "আজ, রোজ শুক্রবার (৩ মে)"
+_SPAN = re.compile("[Nn]s?[-r][Nn]s?[MBT]")
+_UNTIL = re.compile("s?U")
+_DEADLINE = re.compile("E[:-]?$")
+_ASIDE = re.compile("[^,]{0,6}A")  # the day of a death or a press release
+_FROM = re.compile("[sPNnfhc:.]*r")
+_OTHER_TIME = re.compile("[MBXVG]|[Nn]dL")
 _TENSE: dict[Status, int] = {"announced": 1, "cancelled": 1, "ongoing": -1, "past": -1}
 _BENGALI_ERA = 593
-_FARTHEST_HOLIDAY = 21
-_LEAST_SCORE = -2.0
+_HOLIDAY_WITHIN = range(-2, 22)
+_LEAST_SCORE = -1.0
+_EARLIEST_YEAR = 1900
 
 
 class Day(NamedTuple):
@@ -55,13 +62,16 @@ def find_day(words: TimeWords, today: dt.date | None, status: Status) -> Day | N
     for day, certainty, start, end in _phrases(words, today, status):
         before, after = words.sentence(start)[0], words.sentence(end)[1]
         score = certainty / 2 - words.remoteness(start) / 2
-        if re.match("[sPNnfhc:.]*U", after) or re.search("E[:-]?$", before):
+        is_span = _SPAN.search(words.codes, start, end)
+        if (_UNTIL.match(after) and not is_span) or _DEADLINE.search(before):
             score -= 4  # a last day, or the last day to pay
-        if re.match("[^,]{0,6}A", after):
+        if after.startswith("O") and today and abs((day.date - today).days) > 2:
+            score -= 2.5  # what is held "for" a day is often held on another
+        if _ASIDE.match(after):
             score -= 1
         if "I" in before:
             score += 2
-        if re.match("[sPNnfhc:.]*r", after):
+        if _FROM.match(after):
             score += 0.5  # "from"
         if today and (day.date - today).days * _TENSE[status] < 0:
             score -= 0.5 if status == "cancelled" else 1.5
@@ -77,7 +87,7 @@ def implied_day(words: TimeWords, posted: dt.datetime, status: Status, clock: Cl
         return today
     if clock and clock.friday:
         return _weekday(today, 5, _TENSE[status])
-    if re.search("[MBXVG]|[Nn]dL", words.codes):  # some other time is spoken of
+    if _OTHER_TIME.search(words.codes):
         return None
     if clock:
         hours_ahead = (clock.minutes - posted.hour * 60 - posted.minute) / 60
@@ -124,7 +134,7 @@ def _resolve(match: re.Match[str], words: TimeWords, today: dt.date | None, stat
         month, number, year_at = ("month", "number", "year") if form == "named" else ("month_first", "then", "its_year")
         year = value(year_at)
         if match[month] == "M":
-            return _dated(dt.date, year if year > 1900 else 0, value(month), value(number), today, tense)
+            return _dated(dt.date, year if year > _EARLIEST_YEAR else 0, value(month), value(number), today, tense)
         return _dated(
             bengali_date, year + _BENGALI_ERA if 0 < year < 1500 else 0, value(month), value(number), today, tense
         )
@@ -132,7 +142,7 @@ def _resolve(match: re.Match[str], words: TimeWords, today: dt.date | None, stat
         return None
     if form == "holiday":
         day = _dated(dt.date, 0, *divmod(value(form), 100), today, tense)
-        return day._replace(fixed=False) if day and abs((day.date - today).days) <= _FARTHEST_HOLIDAY else None
+        return day._replace(fixed=False) if day and (day.date - today).days in _HOLIDAY_WITHIN else None
     if form in ("of_month", "shifted"):
         number, shifts = (value("number"), (-1, 0, 1)) if form == "of_month" else (value("in_month"), (value("shift"),))
         months = (divmod(today.year * 12 + today.month - 1 + shift, 12) for shift in shifts)
@@ -158,6 +168,8 @@ Calendar = Callable[[int, int, int], dt.date]
 
 def _dated(calendar: Calendar, year: int, month: int, day: int, today: dt.date | None, tense: int) -> Day | None:
     """A date without its year is the closest one, leaning to the tense."""
+    if 0 < year < _EARLIEST_YEAR:
+        return None
     if year or today is None:
         return next((Day(date, None, True) for date in _valid(calendar, year, month, day)), None)
     dates = [date for shift in (-2, -1, 0, 1) for date in _valid(calendar, today.year + shift, month, day)]

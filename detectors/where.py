@@ -8,11 +8,17 @@ from lexicons.districts import ABROAD
 from lexicons.phrasebook import Ending, Mention
 from lexicons.places import GIVES_WAY, KINDS, NEEDS_CONTEXT, NEEDS_ENDING, NO_PLACE, Place
 
-# How surely a name in each form says "here", and how much less when it is far from the word that tells of the event.
+# How surely a name in each form says "here".
 _WEIGHT = {Ending.IN: 3.0, Ending.OF: 1.5, Ending.NONE: 1.2}
-_COST_OF_DISTANCE = 0.02
-_FARTHEST = 30
-_CAUSE_WITHIN = 6
+_IN_PASSING = 1.0
+_COUNTRY_IN_PASSING = 0.7
+# A name counts for less with each word between it and the one that tells of the event, and more so after that one.
+_COST_BEFORE, _COST_AFTER = 0.02, 0.04
+_FARTHEST = 15
+_CAUSE_WITHIN = 7
+_AND = (",", "ও", "o", "এবং", "and")
+
+Cues = dict[int, str]
 
 
 class Named(NamedTuple):
@@ -25,7 +31,7 @@ class Named(NamedTuple):
 def find_place(
     mentions: Sequence[Mention[Place | str]], words: Sequence[str], text: str, anchor: int
 ) -> tuple[str | None, str | None]:
-    """The district, and the narrowest place named in it. A mention that is a string is a cue word."""
+    """The district, and the narrowest place named in it. A meaning that is a string is a kind of cue word."""
     names, cues = [], {}
     for first, end, meanings, ending in mentions:
         if not meanings:
@@ -39,102 +45,100 @@ def find_place(
     if not names:
         return None, None
     names = _without_roads(names, cues, words)
-    trusted = [[place for place in name.places if _stands_alone(place, name, cues, text)] for name in names]
-    sure = {places[0].district for places in trusted if _in_one_district(places) and places[0].mark != GIVES_WAY}
+    found = [(name, place, _weigh(name, place, cues)) for name, place in _settle(names, cues, text)]
+    firm = {place.district for _, place, weight in found if place.mark != GIVES_WAY and weight > _IN_PASSING}
+    owned = {name.end for name, place, _ in found if place.district != "Dhaka" and name.ending != Ending.IN}
     weights: dict[str, float] = {}
-    narrowest: dict[str, tuple[tuple[bool, int, float], Place]] = {}
-    for index, name in enumerate(names):
-        place = _settle(name, trusted[index], names, sure)
-        if place is None or not (weight := _weigh(name, place, cues)):
+    narrowest: dict[str, tuple[tuple[bool, int, float], str]] = {}
+    for name, place, weight in found:
+        outdone = (firm or name.first in owned) and place.district not in firm  # ইরানের রাজধানী is not Dhaka
+        if not weight or (place.mark == GIVES_WAY and outdone):
             continue
-        rank = (weight >= _WEIGHT[Ending.IN], KINDS.index(place.kind), -abs(name.first - anchor))
-        weight -= _COST_OF_DISTANCE * min(abs(name.first - anchor), _FARTHEST)
+        cost = min(abs(name.first - anchor), _FARTHEST) * (_COST_AFTER if name.first > anchor else _COST_BEFORE)
         known = weights.get(place.district, 0)
-        weights[place.district] = max(known, weight) + min(known, weight) / 4
-        if place.kind != "district" and (place.district not in narrowest or rank > narrowest[place.district][0]):
-            narrowest[place.district] = (rank, place)
-    ranked = sorted(weights, key=weights.__getitem__, reverse=True)
-    if not ranked or _is_a_list(names, words, ranked[0]):
+        weights[place.district] = max(known, weight - cost) + min(known, weight - cost) / 4
+        rank = (weight > _IN_PASSING, KINDS.index(place.kind), weight - cost), place.name
+        if place.kind != "district":
+            narrowest[place.district] = max(rank, narrowest.get(place.district, rank))
+    district = max(weights, key=weights.__getitem__, default=None)
+    if district is None or _is_in_a_list(district, names, words):
         return None, None
-    return ranked[0], narrowest[ranked[0]][1].name if ranked[0] in narrowest else None
+    return district, narrowest[district][1] if district in narrowest else None
 
 
-def _in_one_district(places: Sequence[Place]) -> bool:
-    return bool(places) and all(place.district == places[0].district for place in places)
-
-
-def _without_roads(names: list[Named], cues: dict[int, str], words: Sequence[str]) -> list[Named]:
+def _without_roads(names: list[Named], cues: Cues, words: Sequence[str]) -> list[Named]:
     """The ends of a highway, as in ঢাকা-সিলেট মহাসড়ক, and the sides of a match or a war, are not where anything is."""
-    dropped = set()
-    for index, (one, other) in enumerate(pairwise(names)):
-        hyphenated = other.first == one.end + 1 and words[one.end] in ("-", "to", "টু")
+    # The far end may be a place that is not listed.
+    dropped = {name.first for name in names if cues.get(name.end + 2) == "road" and words[name.end] == "-"}
+    for one, other in pairwise(names):
         wide = one.places[0].kind in ("district", "country") and one.ending == Ending.NONE
-        if (hyphenated and wide) or ((hyphenated or other.first == one.end) and _ends_road(one, other, cues, wide)):
-            dropped |= {index, index + 1}
-    for index, name in enumerate(names):  # the far end may be a place that is not listed
-        if cues.get(name.end + 2) == "road" and words[name.end] == "-":
-            dropped.add(index)
-    return [name for index, name in enumerate(names) if index not in dropped]
+        road = cues.get(other.end) == "road" and one.ending == other.ending == Ending.NONE
+        linked = other.first == one.end + 1 and words[one.end] in ("-", "to", "টু")
+        if (linked and (wide or road)) or (
+            other.first == one.end and wide and road and _district(one) != _district(other)
+        ):
+            dropped |= {one.first, other.first}
+    return [name for name in names if name.first not in dropped]
 
 
-def _ends_road(one: Named, other: Named, cues: dict[int, str], wide: bool) -> bool:
-    return (
-        cues.get(other.end) == "road" and one.ending == other.ending == Ending.NONE and (wide or other.first > one.end)
-    )
+def _settle(names: list[Named], cues: Cues, text: str) -> list[tuple[Named, Place]]:
+    """The one place that each name means here, for the names of which that can be told."""
+    trusted = [[place for place in name.places if _stands_alone(place, name, cues, text)] for name in names]
+    vouched = [_district(name) for name in names]
+    settled = []
+    for index, (name, places) in enumerate(zip(names, trusted, strict=True)):
+        places = [place for place in places if place.mark != NEEDS_CONTEXT] or places
+        if vouched[index] is None or not places:
+            others = vouched[:index] + vouched[index + 1 :]
+            inflected = name.ending or cues.get(name.end) in ("in", "of", "unit", "site")
+            agreeing = [it for it in name.places if it.district in others and (inflected or vouched[index] is None)]
+            places = agreeing[:1] or places
+        if places and all(place.district == places[0].district for place in places):
+            settled.append((name, places[0]))
+    return settled
 
 
-def _stands_alone(place: Place, name: Named, cues: dict[int, str], text: str) -> bool:
+def _district(name: Named) -> str | None:
+    """The district of a name that lies in just one."""
+    district = name.places[0].district
+    return district if all(place.district == district for place in name.places) else None
+
+
+def _stands_alone(place: Place, name: Named, cues: Cues, text: str) -> bool:
+    cue = cues.get(name.end)
     if place.mark == NEEDS_CONTEXT:
-        return cues.get(name.end) == "unit" and name.ending == Ending.NONE and len(name.places) <= 2
-    if place.mark == NEEDS_ENDING:
-        return (
-            name.ending == Ending.IN
-            or cues.get(name.end) in ("unit", "site", "in")
-            or (place.capitals in text if place.capitals else False)
-            or (place.kind == "district" and (name.ending == Ending.OF or cues.get(name.end) == "of"))
-            or (name.ending == Ending.OF and cues.get(name.end + 1) == "site")
-        )
-    return True
+        return cue == "unit" and name.ending == Ending.NONE
+    if place.mark != NEEDS_ENDING or name.ending == Ending.IN or cue in ("unit", "site", "in"):
+        return True
+    if place.capitals:
+        return place.capitals in text
+    return (name.ending == Ending.OF or cue == "of") and (place.kind == "district" or cues.get(name.end + 1) == "site")
 
 
-def _settle(name: Named, trusted: list[Place], names: list[Named], sure: set[str]) -> Place | None:
-    """The one place that a name means here."""
-    if len(names) > 1 and not _in_one_district(name.places):
-        others = {other.places[0].district for other in names if other is not name and _in_one_district(other.places)}
-        if agreeing := [place for place in name.places if place.district in others]:
-            return agreeing[0]
-    trusted = [place for place in trusted if place.mark != NEEDS_CONTEXT] or trusted
-    if not trusted:
-        return next((place for place in name.places if place.district in sure and name.ending), None)
-    if not _in_one_district(trusted) or (trusted[0].mark == GIVES_WAY and sure and trusted[0].district not in sure):
-        return None
-    return trusted[0]
-
-
-def _weigh(name: Named, place: Place, cues: dict[int, str]) -> float:
+def _weigh(name: Named, place: Place, cues: Cues) -> float:
     ending, after = name.ending, name.end
     if cues.get(after) in ("in", "of"):
         ending, after = Ending.IN if cues[after] == "in" else Ending.OF, after + 1
-    cue = cues.get(after)
-    if cue in ("unit", "site") or cues.get(name.first - 1) == "at" or cues.get(name.first - 2) == "at":
+    cue, home = cues.get(after), place.district != ABROAD
+    if cue in ("unit", "site") or "at" in (cues.get(name.first - 1), cues.get(name.first - 2)):
         ending = Ending.IN
-    if cue == "not-there" and ending != Ending.IN:
-        return 1.0 if place.kind in ("area", "venue") and place.district != ABROAD else 0  # a march sets out from one
-    if cue == "elsewhere":
-        return 0 if place.district == ABROAD else 1.0
+    if cue == "elsewhere" or (cue == "not-there" and ending != Ending.IN):
+        return 0
+    if cue == "from":  # a march sets out from a square, but people come from a district
+        return _IN_PASSING if home and place.kind != "district" else 0
     following = [cues.get(at) for at in range(after, after + _CAUSE_WITHIN)]
-    if cue != "site" and "cause" in following and "against" in following:
-        return 0 if place.district == ABROAD else 1.0
+    if (cue != "site" or following[1] == "cause") and "cause" in following and "against" in following:
+        return _IN_PASSING if home else 0
     if place.kind == "country" and ending != Ending.IN:
-        return 0.7
-    return _WEIGHT[ending] + (0.3 if place.kind == "venue" else 0) - (0.5 if place.district == ABROAD else 0)
+        return _COUNTRY_IN_PASSING
+    return _WEIGHT[ending] + (0.3 if place.kind == "venue" else 0) - (0 if home else 0.4)
 
 
-def _is_a_list(names: list[Named], words: Sequence[str], district: str) -> bool:
+def _is_in_a_list(district: str, names: list[Named], words: Sequence[str]) -> bool:
     """Gatherings in "Dhaka, Khulna and Sylhet" have no one district."""
     for one, other in pairwise(names):
         pair = {one.places[0].district, other.places[0].district}
-        joined = other.first == one.end + 1 and words[one.end] in (",", "ও", "o", "এবং")
+        joined = other.first == one.end + 1 and words[one.end] in _AND
         if joined and len(pair) == 2 and district in pair and one.places[0].kind == other.places[0].kind == "district":
             return True
     return False

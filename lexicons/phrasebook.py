@@ -4,7 +4,7 @@
 each new token instead, so that a long list loads at once and a match knows which ending it had.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
@@ -73,7 +73,11 @@ Mention = tuple[int, int, list[Meaning], Ending]
 class Phrasebook(Generic[Meaning]):
     """One word must be spelt as listed, or be long and sound like it. Several words match by sound, spaced or not."""
 
-    def __init__(self, entries: Sequence[tuple[str, Meaning]]) -> None:
+    def __init__(
+        self, entries: Sequence[tuple[str, Meaning]], if_unsure: Callable[[Meaning], Meaning | None] | None = None
+    ) -> None:
+        """`if_unsure` gives what a Banglish word means whose sound is just too short to be trusted."""
+        self._if_unsure = if_unsure
         self._by_spelling: dict[str, list[Meaning]] = {}
         self._by_sound: dict[str, list[Meaning]] = {}
         self._by_outline: dict[str, list[Meaning]] = {}
@@ -126,10 +130,21 @@ class Phrasebook(Generic[Meaning]):
             sound, self._by_sound, _SOUNDED_ENDINGS, _SHORTEST_LATIN_SOUND if latin else _SHORTEST_BENGALI_SOUND, False
         )
         if latin and not found:
-            found = _uninflect(_outline(sound), self._by_outline, _SOUNDED_ENDINGS, _SHORTEST_LATIN_SOUND, False)
+            found = self._read_roughly(sound)
         if found:
             return *found, opens
         return (None, Ending.NONE, True) if opens else None
+
+    def _read_roughly(self, sound: str) -> tuple[list[Meaning], Ending] | None:
+        outline, short = _outline(sound), _SHORTEST_LATIN_SOUND - 1
+        found = _uninflect(outline, self._by_outline, _SOUNDED_ENDINGS, _SHORTEST_LATIN_SOUND, False)
+        if found or self._if_unsure is None:
+            return found
+        found = _uninflect(sound, self._by_sound, _SOUNDED_ENDINGS, short, False)
+        found = found or _uninflect(outline, self._by_outline, _SOUNDED_ENDINGS, short, False)
+        if found and (meanings := [meaning for meaning in map(self._if_unsure, found[0]) if meaning]):
+            return meanings, found[1]
+        return None
 
     def _read_phrase(self, sounds: list[str], first: int, end: int) -> Mention[Meaning] | None:
         longest, phrase = None, _outline(sounds[first])

@@ -8,7 +8,7 @@ from lexicons.files import OwnLexicons, read_rows, spellings
 
 NO_PLACE = "-"
 KINDS = ("country", "district", "area", "venue")  # from wide to narrow
-CUES = ("unit", "site", "in", "of", "at", "not-there", "cause", "against", "elsewhere", "road")
+CUES = ("unit", "site", "in", "of", "at", "from", "not-there", "cause", "against", "elsewhere", "road")
 NEEDS_CONTEXT, NEEDS_ENDING, GIVES_WAY = MARKS = "?~*"
 _LONGEST_ABBREVIATION = 3
 _FILE, _COLUMNS = "places.tsv", "name district kind spellings"
@@ -46,6 +46,13 @@ def read_places(own: OwnLexicons) -> Iterator[tuple[str, Place]]:
                 yield spelling, plain._replace(mark=NEEDS_ENDING, capitals=spelling)
             else:
                 yield spelling, plain
+
+
+def if_unsure(meaning: Place | str) -> Place | None:
+    """What a short Banglish word may be when it only sounds like a place: one at home, given an ending."""
+    if isinstance(meaning, str) or meaning.mark == NEEDS_CONTEXT or meaning.kind == "venue":
+        return None
+    return None if meaning.district in (ABROAD, NO_PLACE) else meaning._replace(mark=NEEDS_ENDING)
 
 
 def read_cues(own: OwnLexicons) -> Iterator[tuple[str, str]]:

@@ -33,6 +33,7 @@ KINDS = {
     "until": ("U", _NONE),
     "deadline": ("E", _NONE),
     "instead": ("I", _NONE),
+    "occasion": ("O", _NONE),
     "aside": ("A", _NONE),
     "daypart": ("P", r"1?\d|2[0-3]"),
     "hour": ("h", r"\d{2,3}"),
