@@ -5,6 +5,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from operator import eq
 from pathlib import Path
 from typing import Literal
 
@@ -22,6 +23,7 @@ Figure = tuple[str, int, int]
 Part = Literal["tune", "report"]
 FEWEST_WORDS = 5
 _TEXTS_FOR_LANGDETECT = 100  # it reads about a hundred a second
+_BENGALI = ("bn", "as")  # langdetect itself calls both bn
 _WORD = re.compile("[a-z\u0980-\u09e3]+")
 
 
@@ -68,17 +70,22 @@ def gate_sets(data: Path, part: Part) -> dict[str, list[str]]:
 
 
 def transliteration_figures(data: Path, part: Part) -> Iterator[Figure]:
-    """A word is right if it stands in the people's Bengali, in order. Each comment counts its longer side's words."""
+    """People often join or part words, so there are two counts: of their words that we have, in order, and of words
+    that match in place, in the comments where they kept the number of words.
+    """
     pairs, parser = corpora.banglatlit(data, part), BanglishToBengali()
+    typed, right = [roman for roman, _ in pairs], [words_of(bengali) for _, bengali in pairs]
+    word_for_word = [row for row, text in enumerate(typed) if len(words_of(text)) == len(right[row])]
     ways: dict[str, Callable[[Sequence[str]], list[str]]] = {
         "transliteration": Transliterator().transliterate,
         "bnbphoneticparser": lambda texts: [parser.parse(text.lower()) for text in texts],
     }
     for name, transliterate in ways.items():
-        found = map(words_of, transliterate([roman for roman, _ in pairs]))
-        sides = [(ours, words_of(bengali)) for ours, (_, bengali) in zip(found, pairs, strict=True)]
-        right = sum(LCSseq.similarity(*both) for both in sides)
-        yield f"{name}: words right on BanglaTLit", right, sum(max(map(len, both)) for both in sides)
+        found = list(map(words_of, transliterate(typed)))
+        in_order = sum(map(LCSseq.similarity, found, right))
+        yield f"{name}: BanglaTLit's words, in order", in_order, sum(map(len, right))
+        in_place = sum(sum(map(eq, found[row], right[row])) for row in word_for_word)
+        yield f"{name}: BanglaTLit's words, in place", in_place, sum(len(right[row]) for row in word_for_word)
 
 
 def words_of(text: str) -> list[str]:
@@ -92,7 +99,7 @@ def _long_enough(texts: list[str]) -> list[str]:
 
 def _paper_keeps(text: str) -> bool:
     """The paper's Algorithm 2: Bengali as it stands, or once transliterated."""
-    return name_language(text) == "bn" or name_language(BanglishToBengali().parse(text)) == "bn"
+    return name_language(text) in _BENGALI or name_language(BanglishToBengali().parse(text)) in _BENGALI
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ SLOT_BITS = 17
 _OTHER_WORDS_FOR_EACH_BENGALI = 4
 _BENGALI_CLAUSE = 5
 # The log-odds that a rival needs, by the number of words: a short post is kept when in doubt.
-_DOUBT = np.array([np.inf, 6, 4, 2.5, 1.5, 0])
+_DOUBT = np.array([np.inf, 6, 4, 2.5, 1.5, 0.4])
 
 
 class LanguageGate:
@@ -79,14 +79,14 @@ def piece_slots(words: Words, chosen: Indices, firsts: Indices) -> Indices:
     before = np.roll(whole, 1)
     before[firsts] = 0
     three = 0xFFFFFF
-    inner = [heads >> shift & three for shift in (8, 16, 24, 32)]  # one kind, wherever in the word they lie
+    inner = [heads >> shift & three for shift in (8, 16, 24)]  # one kind, wherever in the word they lie
     edges = np.array([heads & 0xFFFF, heads & three, heads & 0xFFFFFFFF, tails, tails >> 8])
     edges |= np.arange(1, len(edges) + 1, dtype=np.uint64)[:, None] << 40
     return slots(np.vstack([~whole, whole ^ mix(before + 1), edges, *inner]), SLOT_BITS)
 
 
 def _foreign_words(tokens: Tokens) -> Indices:
-    """A lone letter is no word: it is an ornament, as in ¯\\_(ツ)_/¯. Scripts without spaces have one in four letters."""
+    """Four letters count as a word, since some scripts have no spaces. A lone letter is an ornament, as ツ is."""
     found = np.flatnonzero(tokens.kinds == Kind.FOREIGN)
     words = (tokens.spellings.lengths[found] + 2) // 4
     return np.bincount(_texts_of(tokens, found), words, len(tokens.texts)).astype(np.intp)
@@ -103,11 +103,12 @@ def _texts_of(tokens: Tokens, few: Indices) -> Indices:
 
 
 def name_language(text: str) -> str:
-    """langdetect's code for the language of a text, such as `en`, or `unknown`. It takes milliseconds a text."""
+    """The code of a turned-away post's language, such as `en`, or `unknown`. langdetect takes milliseconds a text."""
     from langdetect import DetectorFactory, LangDetectException, detect
 
     DetectorFactory.seed = 0
     try:
-        return detect(text)
+        code = detect(text)
     except LangDetectException:
         return "unknown"
+    return "as" if code == "bn" and {"ৰ", "ৱ"} & set(text) else code  # langdetect does not know Assamese

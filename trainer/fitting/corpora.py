@@ -68,7 +68,7 @@ def banglatlit(data: Path, part: Literal["tune", "report"]) -> list[tuple[str, s
 @cache
 def attested_spellings(data: Path) -> dict[str, list[str]]:
     """How people typed each word of Dakshina's training lexicon, once for each time that they did."""
-    spellings = defaultdict(list)
+    spellings: dict[str, list[str]] = defaultdict(list)
     for row in rows(data / "transliteration/dakshina/bn_lexicon_train.tsv"):
         spellings[row["native"]] += [row["roman"]] * int(row["count"])
     return dict(spellings)

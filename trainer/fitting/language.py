@@ -14,7 +14,7 @@ from lexicons.tokens import Tokens
 from trainer.fitting.corpora import comments
 from trainer.fitting.language_texts import LanguageTexts
 
-_INVERSE_PENALTY = 1.0
+_INVERSE_PENALTY = 2.0
 # An archive comment that a model without the archive puts this far on a rival's side is not taken for Banglish.
 _NOISE_ODDS = 1.0
 
@@ -26,7 +26,8 @@ def build(data: Path) -> None:
     weights, biases = _fit(clean, rivals)
     odds = (_features(archive) @ weights + biases).max(axis=1)
     banglish = [text for text, against in zip(archive, odds, strict=True) if against < _NOISE_ODDS]
-    weights, biases = _fit(sparse.vstack([clean, _features(texts.with_english(banglish))]), rivals)
+    mixed = _features([*texts.with_english(banglish), *texts.mostly_english(banglish)])
+    weights, biases = _fit(sparse.vstack([clean, mixed]), rivals)
     step = float(np.abs(weights).max() / 127)
     arrays = {"weights": np.round(weights / step).astype(np.int8), "biases": biases}
     ModelFile("language", {"step": step}, arrays).save(WEIGHTS)
