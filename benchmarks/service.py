@@ -41,7 +41,7 @@ PAGES = {
     "search: a common word": f"/?q={quote('বিক্ষোভ')}",
     "search: Banglish, two words": "/?q=manabbandhan+dabite",
     "search: a rare word": "/?q=rohinga",
-    "search: one letter": "/?q=s",
+    "search: two letters": "/?q=bi",
     "search: nothing found": "/?q=zzqqzz",
     "unsure queue": "/review",
     "unsure queue, searched": "/review?q=zzqqzz",

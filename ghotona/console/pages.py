@@ -39,11 +39,9 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters |= {
-    name: getattr(showing, name) for name in ("day", "near", "moment", "marked", "excerpt", "web_link")
-}
-_templates.filters |= {"stated": stated, "percent": "{:.0%}".format, "number": "{:,}".format}
-_templates.filters["action"] = lambda action: action.__struct_config__.tag
+_SHOWING = ("day", "near", "moment", "percent", "marked", "excerpt", "web_link")
+_templates.filters |= {name: getattr(showing, name) for name in _SHOWING} | {"stated": stated}
+_templates.filters |= {"number": "{:,}".format, "action": lambda action: action.__struct_config__.tag}
 _templates.globals |= {"LABELS": EVENT_LABELS, "STATUSES": STATUSES, "FORMATS": FORMATS, "PAGE_SIZE": PAGE_SIZE}
 _templates.globals |= {"DISTRICTS": [*districts(), ABROAD], "DATE_ORDERS": get_args(DateOrder)}
 
@@ -87,7 +85,7 @@ def _events(db: Connection, wanted: Filter, view: View) -> Context:
 
     def section(pair: tuple[Card, object]) -> dt.date | None:
         """None for what is going on now."""
-        return None if shown is not wanted and pair[0].status == "ongoing" and pair[0].day <= today else pair[0].day
+        return None if shown.start and shown.status == "current" and pair[0].status == "ongoing" else pair[0].day
 
     return {
         "today": today,

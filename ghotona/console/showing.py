@@ -31,6 +31,11 @@ def moment(value: dt.datetime | float | None) -> str:
     return f"{local.day} {local:%b %Y, %H:%M}"
 
 
+def percent(share: float) -> str:
+    """Rounded down, so that a little doubt is not shown as none."""
+    return f"{int(round(100 * share, 6))}%"
+
+
 def marked(text: str, evidence: Sequence[str]) -> Markup:
     """The text, escaped, with each piece of evidence in a `mark`."""
     pieces = "|".join(map(re.escape, sorted(filter(None, evidence), key=len, reverse=True)))
@@ -40,8 +45,9 @@ def marked(text: str, evidence: Sequence[str]) -> Markup:
 
 
 def excerpt(text: str, evidence: Sequence[str], length: int = 170) -> str:
-    """The start of a post or, in a long one, the words around its weightiest evidence."""
-    at = text.find(evidence[0]) if evidence else 0
+    """The start of a post or, in a long one, the words around its first evidence."""
+    text = " · ".join(filter(None, map(str.strip, text.splitlines())))
+    at = min((at for at in map(text.find, evidence) if at >= 0), default=0)
     start = text.rfind(" ", max(0, at - length // 2), at - length // 4) + 1 if at > length * 0.7 else 0
     if len(text) - start > length:
         text = text[: max(text.rfind(" ", start, start + length), start + length // 2)] + " …"

@@ -20,8 +20,6 @@ def add_alerts(db: Connection, alerts: Sequence[Alert], arrived: float) -> list[
     by_key: dict[str, Alert] = {}
     for alert in alerts:
         by_key.setdefault(alert.key, alert)
-    for (key,) in for_rows(db, "SELECT key FROM alerts WHERE key IN ({})", [(key,) for key in by_key]):
-        del by_key[key]
     words = iter(words_of([alert.text for alert in by_key.values() if alert.text]))
     rows = [
         (key, arrived, _encode(alert), next(words), _queue(alert))
@@ -29,8 +27,11 @@ def add_alerts(db: Connection, alerts: Sequence[Alert], arrived: float) -> list[
         else (key, arrived, _encode(alert), None, None)
         for key, alert in by_key.items()
     ]
-    for_rows(db, "INSERT INTO alerts (key, arrived, record, words, queue) {}", rows)
-    return list(by_key.values())
+    last, changes = one(db, "SELECT coalesce(max(n), 0) FROM alerts"), db.total_changes
+    for_rows(db, "INSERT OR IGNORE INTO alerts (key, arrived, record, words, queue) {}", rows)
+    if db.total_changes - changes == len(rows):
+        return list(by_key.values())
+    return [by_key[key] for key in column(db, "SELECT key FROM alerts WHERE n > ? ORDER BY n", last)]
 
 
 def find_alert(db: Connection, key: str) -> Alert | None:

@@ -15,8 +15,6 @@ from stream.triage.records import Card, Decision
 
 # A card is found by the words of its latest posts. The bound keeps a post on a huge event as cheap as any.
 SEARCHED_POSTS = 300
-_STATUS_ORDER = ("ongoing", "announced", "cancelled", None, "past")
-_MOST_POSTS_RANKED = 999_999
 decode_card = msgspec.json.Decoder(Card).decode
 decode_decision = msgspec.json.Decoder(Decision).decode
 IN_FAMILY = "IN (SELECT value FROM json_each(?))"
@@ -83,8 +81,7 @@ def _make(db: Connection, card_id: str) -> tuple[Card, str | None, str] | None:
 
 
 def _save(db: Connection, card: Card, lead: str | None) -> int:
-    rank = (_STATUS_ORDER.index(card.status) + 1) * (_MOST_POSTS_RANKED + 1) - min(card.post_count, _MOST_POSTS_RANKED)
-    facts = (card.day.isoformat(), rank, card.label, card.status, card.district, card.state)
+    facts = (card.day.isoformat(), card.post_count, card.label, card.status, card.district, card.state)
     values = (*facts, card.last_seen and card.last_seen.timestamp(), lead, msgspec.json.encode(card))
     query = "REPLACE INTO cards VALUES ((SELECT n FROM cards WHERE id = ?1), ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
     return db.execute(query, (card.id, *values)).lastrowid or 0
@@ -102,8 +99,8 @@ def find_card(db: Connection, event_id: str) -> Card | None:
 
 
 def keys_of(db: Connection, card_id: str) -> list[str]:
-    """Every post's key, in order of arrival. These outlast the posts."""
-    return column(db, f"SELECT key FROM memberships WHERE home {IN_FAMILY} ORDER BY rowid", family_of(db, card_id))
+    """Every post's key. These outlast the posts."""
+    return column(db, f"SELECT key FROM memberships WHERE home {IN_FAMILY}", family_of(db, card_id))
 
 
 def posts_of(db: Connection, card_id: str, limit: int, offset: int = 0) -> list[Alert]:

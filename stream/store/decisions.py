@@ -68,7 +68,7 @@ def decisions_on(db: Connection, card_id: str) -> list[Decision]:
 
 def revisions_of(db: Connection, card_id: str) -> list[tuple[float, Event]]:
     """Each revision in which a fact changed, with the time of the post that changed it, oldest first."""
-    query = f"SELECT at, record FROM revisions WHERE event {IN_FAMILY} ORDER BY rowid"
+    query = f"SELECT at, record FROM revisions WHERE event {IN_FAMILY} ORDER BY at, rowid"
     return [(at, decode_event(record)) for at, record in db.execute(query, (family_of(db, card_id),))]
 
 

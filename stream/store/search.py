@@ -65,7 +65,7 @@ def every_card(db: Connection, wanted: Filter) -> Iterator[Card]:
 
 
 def with_post_ids(db: Connection, card: Card) -> Card:
-    card.post_ids = [key.rpartition(":")[0] for key in keys_of(db, card.id)]
+    card.post_ids = sorted(key.rpartition(":")[0] for key in keys_of(db, card.id))
     return card
 
 
@@ -92,7 +92,10 @@ def opening_day(db: Connection, now: dt.datetime) -> dt.date:
 
 
 def _order(wanted: Filter) -> str:
-    return "day, rank, cards.n" if wanted.start else "day DESC, rank, cards.n"
+    """Within a day, the event with most posts comes first."""
+    if wanted.start and wanted.status == "current":
+        return "iif(status IS 'ongoing', '', day), posts DESC, cards.n"
+    return f"day {'ASC' if wanted.start else 'DESC'}, posts DESC, cards.n"
 
 
 def _where(wanted: Filter) -> tuple[str, list[Any]]:
@@ -106,9 +109,12 @@ def _where(wanted: Filter) -> tuple[str, list[Any]]:
         f"district IS nullif(?, '{UNKNOWN}')": wanted.district,
     }
     if wanted.q.strip():
-        # A search with no word in it, such as a handle or a phone number, finds nothing.
-        either = (" OR ".join(f'"{start}"*' for start in starts) for starts in search_terms(wanted.q))
-        match = " AND ".join(f"({starts})" for starts in either) or '""'
-        tests["+n IN (SELECT rowid FROM card_words WHERE card_words MATCH ?)"] = match
+        tests["+n IN (SELECT rowid FROM card_words WHERE card_words MATCH ?)"] = _match(wanted.q)
     used = {test: value for test, value in tests.items() if value}
     return " AND ".join([_STATES[wanted.state], *used]), list(used.values())
+
+
+def _match(search: str) -> str:
+    """A search with no word in it, such as a handle or a phone number, finds nothing."""
+    terms = ([f'"{start}"*' if len(start) > 1 else f'"{start}"' for start in starts] for starts in search_terms(search))
+    return " AND ".join(f"({' OR '.join(either)})" for either in terms) or '""'

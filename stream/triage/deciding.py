@@ -9,6 +9,7 @@ import msgspec
 from xxhash import xxh3_64_hexdigest
 
 from detectors.records import Alert, Event, Label, LabelledPost
+from detectors.titles import title_of
 from lexicons.errors import GhotonaError
 from lexicons.masking import mask
 from stream.store.alerts import find_alert
@@ -32,7 +33,6 @@ from stream.triage.records import (
     facts_of,
     stated,
 )
-from stream.triage.titles import title_of
 
 # Corrections keep their text for good, and one big event should not outweigh the rest in training.
 MOST_CORRECTIONS_A_DECISION = 50
@@ -89,7 +89,7 @@ def need_card(db: Connection, event_id: str) -> Card:
 
 def _cleaned(action: Action) -> Action:
     """What an analyst types is masked as a post is."""
-    typed = {name: getattr(action, name, None) for name in ("comment", "place", "time")}
+    typed = {name: getattr(action, name, None) for name in ("comment", "place")}
     action = msgspec.structs.replace(action, **{name: _line(value) for name, value in typed.items() if value})
     if isinstance(action, Correct | Report):
         if isinstance(action.district, str):

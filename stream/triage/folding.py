@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import msgspec
 
 from detectors.records import DHAKA, Event
+from detectors.titles import kind_in, title_of
 from stream.triage.records import FACTS, Acknowledge, Card, Correct, Decision, Dismiss, Silence, facts_of, stated
-from stream.triage.titles import title_of
 
 
 def fold(events: Sequence[Event], decisions: Sequence[Decision], post_count: int, unsure: bool, arrived: float) -> Card:
@@ -35,7 +35,7 @@ def fold(events: Sequence[Event], decisions: Sequence[Decision], post_count: int
     elif card.state == "acknowledged" and seen != facts_of(card):
         card.state = "changed"
     if facts_of(card) != facts_of(events[0]):
-        card.title = title_of(card)
+        card.title = title_of(card, kind_in(own.title) if card.label == events[0].label else None)
     card.day = _day(card, dt.datetime.fromtimestamp(arrived, DHAKA))
     return card
 

@@ -14,7 +14,7 @@ DECISION_VERSION = 1
 FACTS = ("label", "status", "district", "place", "date", "time")
 State = Literal["new", "changed", "acknowledged", "dismissed"]
 Place = Annotated[str, Meta(min_length=1, max_length=200)]
-TimeOfDay = Annotated[str, Meta(min_length=1, max_length=40)]
+TimeOfDay = Annotated[str, Meta(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]$", max_length=5)]
 
 
 class _Action(msgspec.Struct, tag_field="action", tag=str.lower, kw_only=True, forbid_unknown_fields=True):
@@ -123,11 +123,9 @@ class Card(Event, kw_only=True):
 
     @property
     def starts(self) -> dt.datetime | None:
-        """Known only if the time of day is a clock time: it may be a prayer's name."""
-        try:
-            return dt.datetime.strptime(f"{self.date} {self.time}", "%Y-%m-%d %H:%M").replace(tzinfo=DHAKA)
-        except ValueError:
-            return None
+        if self.date and self.time:
+            return dt.datetime.combine(self.date, dt.time.fromisoformat(self.time), DHAKA)
+        return None
 
     @property
     def summary(self) -> str:

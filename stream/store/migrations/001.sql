@@ -30,10 +30,10 @@ CREATE TABLE corrections (id TEXT PRIMARY KEY, record BLOB NOT NULL);
 
 -- Events with the decisions applied, all derived from the tables above. `lead` is the key of the post to quote.
 CREATE TABLE cards (
-    n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, day TEXT NOT NULL, rank INTEGER NOT NULL, label TEXT NOT NULL,
+    n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, day TEXT NOT NULL, posts INTEGER NOT NULL, label TEXT NOT NULL,
     status TEXT, district TEXT, state TEXT NOT NULL, last_seen REAL, lead TEXT, record BLOB NOT NULL
 );
-CREATE INDEX cards_by_day ON cards (day, rank, label, status, district, state);
+CREATE INDEX cards_by_day ON cards (day, posts DESC, label, status, district, state);
 CREATE INDEX cards_by_district ON cards (district, day, label, status, state);
 CREATE INDEX cards_by_last_seen ON cards (last_seen);
 CREATE VIRTUAL TABLE card_words USING fts5 (words, tokenize = 'ascii', detail = none, columnsize = 0);
