@@ -61,7 +61,7 @@ def explain(pipeline: "Pipeline", post: Post) -> Explanation:
         alert=alert,
         text=text,
         language=alert.language,
-        transliteration=Transliterator().transliterate([text])[0] if alert.language == "banglish" else None,
+        transliteration=Transliterator(pipeline.own).transliterate([text])[0] if alert.language == "banglish" else None,
         decided_by="model" if len(reading.looked_at) else "screen",
         chances=dict(zip(LABELS, _rounded(reading.chances[0]), strict=True)),
         features=[name for bit, name in enumerate(PAPER_FEATURES) if features.paper_bits[0] >> bit & 1],
