@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from detectors.clock import find_time
+from detectors.days import Day
 from detectors.records import DHAKA, Status
 from detectors.timewords import TimeWords
-from detectors.when import Day, find_day, implied_day
+from detectors.when import find_day, implied_day
 from detectors.where import find_place
 from lexicons.files import OwnLexicons
 from lexicons.phrasebook import Meaning, Mention, Phrasebook, Text

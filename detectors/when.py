@@ -2,11 +2,10 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from typing import NamedTuple
+from collections import defaultdict
 
 from detectors.clock import Clock
+from detectors.days import EARLIEST_YEAR, Day, dated, in_month, nearest_weekday, next_weekday
 from detectors.records import Status
 from detectors.timewords import TimeWords
 from lexicons.times import bengali_date
@@ -45,13 +44,7 @@ _TENSE: dict[Status, int] = {"announced": 1, "cancelled": 1, "ongoing": -1, "pas
 _BENGALI_ERA = 593
 _HOLIDAY_WITHIN = range(-2, 22)
 _LEAST_SCORE = -1.0
-_EARLIEST_YEAR = 1900
-
-
-class Day(NamedTuple):
-    date: dt.date
-    at: int | None  # where it stands among the time words
-    fixed: bool  # whether it is the same day in any tense
+_NAMED_PARTS = (("year", "its_year"), ("month", "month_first"), ("number", "then"))
 
 
 def find_day(words: TimeWords, today: dt.date | None, status: Status) -> Day | None:
@@ -86,7 +79,7 @@ def implied_day(words: TimeWords, posted: dt.datetime, status: Status, clock: Cl
     if status == "ongoing":
         return today
     if clock and clock.friday:
-        return _weekday(today, 5, _TENSE[status])
+        return next_weekday(today, 5, _TENSE[status])
     if _OTHER_TIME.search(words.codes):
         return None
     if clock:
@@ -106,7 +99,7 @@ def _phrases(words: TimeWords, today: dt.date | None, status: Status) -> list[tu
             earlier, its_certainty, its_start, its_end = phrases[-1]
             gap = abs((day.date - earlier.date).days)
             if match["weekday"] and its_certainty < certainty and today:  # কাল শুক্রবার needs no tense
-                day = Day(_nearest_weekday(earlier.date if earlier.fixed else today, day.date), None, True)
+                day = Day(nearest_weekday(earlier.date if earlier.fixed else today, day.date), None, True)
             if gap <= 1 or " " not in words.codes[its_end:start] or match["running"] is not None:
                 phrases[-1] = (
                     day if certainty > its_certainty else earlier,
@@ -120,77 +113,36 @@ def _phrases(words: TimeWords, today: dt.date | None, status: Status) -> list[tu
 
 
 def _resolve(match: re.Match[str], words: TimeWords, today: dt.date | None, status: Status) -> Day | None:
-    def value(group: str) -> int:
-        return words.value(match, group) or 0
-
-    form, told = match.lastgroup, value("direction")
+    form = match.lastgroup or ""
+    value = defaultdict(
+        int, {name: words.values[match.start(name)] for name, code in match.groupdict().items() if code}
+    )
+    told = value["direction"]
     tense = told or _TENSE[status]
     if form == "iso":
-        return _dated(dt.date, value("iso_year"), value("iso_month"), value("iso"), today, tense)
+        return dated(dt.date, value["iso_year"], value["iso_month"], value["iso"], today, tense)
     if form == "numeric":
-        year = value("last") + (2000 if match["last"] == "N" else 0)
-        return _dated(dt.date, year, value("second"), value("first"), today, tense)
+        year = value["last"] + (2000 if match["last"] == "N" else 0)
+        return dated(dt.date, year, value["second"], value["first"], today, tense)
     if form in ("named", "reversed"):
-        month, number, year_at = ("month", "number", "year") if form == "named" else ("month_first", "then", "its_year")
-        year = value(year_at)
-        if match[month] == "M":
-            return _dated(dt.date, year if year > _EARLIEST_YEAR else 0, value(month), value(number), today, tense)
-        return _dated(
-            bengali_date, year + _BENGALI_ERA if 0 < year < 1500 else 0, value(month), value(number), today, tense
-        )
+        year, month, day = (value[one] or value[other] for one, other in _NAMED_PARTS)
+        if "M" in match[0]:
+            return dated(dt.date, year if year > EARLIEST_YEAR else 0, month, day, today, tense)
+        return dated(bengali_date, year + _BENGALI_ERA if 0 < year < 1500 else 0, month, day, today, tense)
     if today is None:
         return None
     if form == "holiday":
-        day = _dated(dt.date, 0, *divmod(value(form), 100), today, tense)
-        return day._replace(fixed=False) if day and (day.date - today).days in _HOLIDAY_WITHIN else None
-    if form in ("of_month", "shifted"):
-        number, shifts = (value("number"), (-1, 0, 1)) if form == "of_month" else (value("in_month"), (value("shift"),))
-        months = (divmod(today.year * 12 + today.month - 1 + shift, 12) for shift in shifts)
-        dates = [date for year, month in months for date in _valid(dt.date, year, month + 1, number)]
-        date = min(dates, key=lambda date: _distance(date, today, tense, 30), default=None)
-        return Day(date, None, form == "shifted") if date else None
+        holiday = dated(dt.date, 0, *divmod(value[form], 100), today, tense=0)
+        return Day(holiday.date, None, False) if holiday and (holiday.date - today).days in _HOLIDAY_WITHIN else None
+    if form == "of_month":
+        return in_month(value["number"], (-1, 0, 1), today, tense)
+    if form == "shifted":
+        return in_month(value["in_month"], (value["shift"],), today, tense)
     if form == "weekday":
-        return Day(_weekday(today + dt.timedelta(told), value(form), tense), None, bool(told))
+        return Day(next_weekday(today + dt.timedelta(told), value[form], tense), None, bool(told))
     if form == "running":
-        return (
-            Day(today - dt.timedelta(value("nth") - 1), None, False) if status == "ongoing" and value("nth") else None
-        )
-    offset = {"relative": value("relative"), "either": value("either") * tense}.get(
-        form or "", value("count") * value("later")
-    )
+        return Day(today - dt.timedelta(value["nth"] - 1), None, False) if status == "ongoing" else None
+    offset = value["relative"] + value["either"] * tense + value["count"] * value["later"]
     if form == "later" and offset * tense < 0:
         return None
     return Day(today + dt.timedelta(offset), None, form == "relative" or bool(told))
-
-
-Calendar = Callable[[int, int, int], dt.date]
-
-
-def _dated(calendar: Calendar, year: int, month: int, day: int, today: dt.date | None, tense: int) -> Day | None:
-    """A date without its year is the closest one, leaning to the tense."""
-    if 0 < year < _EARLIEST_YEAR:
-        return None
-    if year or today is None:
-        return next((Day(date, None, True) for date in _valid(calendar, year, month, day)), None)
-    dates = [date for shift in (-2, -1, 0, 1) for date in _valid(calendar, today.year + shift, month, day)]
-    date = min(dates, key=lambda date: _distance(date, today, tense, 200), default=None)
-    return Day(date, None, True) if date else None
-
-
-def _valid(calendar: Calendar, year: int, month: int, day: int) -> Iterator[dt.date]:
-    with suppress(ValueError):
-        yield calendar(year, month, day)
-
-
-def _distance(date: dt.date, today: dt.date, tense: int, cost_of_wrong_side: int) -> int:
-    days = (date - today).days
-    return abs(days) + (cost_of_wrong_side if days * tense < 0 else 0)
-
-
-def _weekday(start: dt.date, weekday: int, tense: int) -> dt.date:
-    """The first such weekday from `start`, which counts, going forward or back."""
-    return start + dt.timedelta(tense * ((weekday - start.isoweekday()) * tense % 7))
-
-
-def _nearest_weekday(around: dt.date, like: dt.date) -> dt.date:
-    return around + dt.timedelta(((like - around).days + 3) % 7 - 3)

@@ -4,9 +4,10 @@
 each new token instead, so that a long list loads at once and a match knows which ending it had.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from itertools import pairwise
+from itertools import compress, count, pairwise, repeat
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -68,6 +69,9 @@ class Text(NamedTuple):
 
 # The first token, the one after the last, the meanings in the order listed, and the last word's ending.
 Mention = tuple[int, int, list[Meaning], Ending]
+# A token's meanings and ending, and its outline if a phrase can begin with it.
+_Word = tuple[list[Meaning] | None, Ending, str]
+_NEW = (None, Ending.NONE, "")
 
 
 class Phrasebook(Generic[Meaning]):
@@ -83,7 +87,7 @@ class Phrasebook(Generic[Meaning]):
         self._by_outline: dict[str, list[Meaning]] = {}
         self._phrases: dict[str, list[Meaning]] = {}
         self._openings: set[str] = set()
-        self._seen: dict[str, tuple[list[Meaning] | None, Ending, bool] | None] = {}
+        self._seen: dict[str, _Word[Meaning] | None] = {}
         tokens = Tokens([phrase for phrase, _ in entries])
         spellings, sounds, bounds = tokens.spellings.strings, tokens.sounds.strings, tokens.bounds.tolist()
         for (_, meaning), start, end in zip(entries, bounds, bounds[1:], strict=False):
@@ -102,26 +106,27 @@ class Phrasebook(Generic[Meaning]):
         if len(self._seen) > _MAX_REMEMBERED:
             self._seen = {}
         seen = self._seen
-        for spelling, sound in zip(spellings, sounds, strict=True):
-            if spelling not in seen:
-                seen[spelling] = self._read_word(spelling, sound)
-        words = list(map(seen.__getitem__, spellings))
+        words = list(map(seen.get, spellings, repeat(_NEW)))
+        known = list(compress(count(), words))
         for start, end in pairwise(bounds):
             mentions: list[Mention[Meaning]] = []
             free = start
-            for at, word in enumerate(words[start:end], start):
+            for at in known[bisect_left(known, start) : bisect_left(known, end)]:
+                word = words[at]
+                if word is _NEW and (word := seen.get(spellings[at], _NEW)) is _NEW:
+                    word = seen[spellings[at]] = self._read_word(spellings[at], sounds[at])
                 if word is None or at < free:
                     continue
                 meanings, ending, opens = word
-                if opens and (phrase := self._read_phrase(sounds, at, end)):
+                if opens and (phrase := self._read_phrase(opens, sounds, at, end)):
                     mentions.append(phrase)
                     free = phrase[1]
                 elif meanings is not None:
                     mentions.append((at, at + 1, meanings, ending))
             yield mentions
 
-    def _read_word(self, spelling: str, sound: str) -> tuple[list[Meaning] | None, Ending, bool] | None:
-        opens = _outline(sound) in self._openings
+    def _read_word(self, spelling: str, sound: str) -> _Word[Meaning] | None:
+        opens = outline if (outline := _outline(sound)) in self._openings else ""
         if spelling.isdigit():
             return [], Ending.NONE, opens
         latin = spelling.isascii()
@@ -133,7 +138,7 @@ class Phrasebook(Generic[Meaning]):
             found = self._read_roughly(sound)
         if found:
             return *found, opens
-        return (None, Ending.NONE, True) if opens else None
+        return (None, Ending.NONE, opens) if opens else None
 
     def _read_roughly(self, sound: str) -> tuple[list[Meaning], Ending] | None:
         outline, short = _outline(sound), _SHORTEST_LATIN_SOUND - 1
@@ -146,8 +151,8 @@ class Phrasebook(Generic[Meaning]):
             return meanings, found[1]
         return None
 
-    def _read_phrase(self, sounds: list[str], first: int, end: int) -> Mention[Meaning] | None:
-        longest, phrase = None, _outline(sounds[first])
+    def _read_phrase(self, phrase: str, sounds: list[str], first: int, end: int) -> Mention[Meaning] | None:
+        longest = None
         for at in range(first + 1, end):
             opening, phrase = phrase, f"{phrase} {_outline(sounds[at])}"
             shortest = len(opening) + 3

@@ -54,7 +54,8 @@ class TopicReader:
     def read(self, texts: Sequence[str]) -> Iterator[Topic]:
         text = Text.of(Tokens(texts), range(len(texts)))
         for start, end, mentions in zip(text.bounds, text.bounds[1:], self._book.find(text), strict=False):
-            sounds, concepts = text.sounds[start:end], []
+            sounds = text.sounds[start:end]
+            concepts: list[Concept] = []
             wording = term_of(" ".join(filter(str.isalnum, sounds)))
             for first, stop, meanings, _ in mentions:
                 if meanings:

@@ -55,7 +55,7 @@ def main(data: Path) -> None:
     counts, total = count_terms(data)
     terms = sorted(term for term, count in counts.items() if count > _FEWEST)
     weights = [math.log(total / counts[term]) / math.log(total / _FEWEST) for term in terms]
-    arrays = {"terms": np.array(terms, np.uint32), "weights": np.array(weights, np.float16)}
+    arrays: dict[str, np.ndarray] = {"terms": np.array(terms, np.uint32), "weights": np.array(weights, np.float16)}
     ModelFile("term-weights", {"posts": total}, arrays).save(TERM_WEIGHTS)
 
 

@@ -1,0 +1,75 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexicons.districts import districts
+
+
+@pytest.mark.parametrize(
+    ("text", "district", "place"),
+    [
+        ("কুষ্টিয়ায় মানববন্ধন", "Kushtia", None),
+        ("Comilla te michil", "Cumilla", None),
+        ("ctg e concert", "Chattogram", None),
+        ("ঢাবিতে বিক্ষোভ", "Dhaka", "University of Dhaka"),
+        ("DU students der michil", "Dhaka", "University of Dhaka"),
+        ("shahbage oborodh", "Dhaka", "Shahbag"),
+        ("nobigonj e mahfil", "Habiganj", "Nabiganj"),
+        ("ঢাকার শাহবাগে জাতীয় জাদুঘরের সামনে সমাবেশ", "Dhaka", "National Museum"),
+        ("জাতীয় প্রেসক্লাবের সামনে অনশন", "Dhaka", "National Press Club"),
+        ("ঝিনাইদহের কালীগঞ্জে মেলা", "Jhenaidah", "Kaliganj"),
+        ("বগুড়ার শেরপুরে ওয়াজ", "Bogura", "Sherpur"),
+        ("মিরপুরে মিছিল", "Dhaka", "Mirpur"),
+        ("কুষ্টিয়ার মিরপুরে মিছিল", "Kushtia", "Mirpur"),
+        ("তালা উপজেলায় মানববন্ধন", "Satkhira", "Tala"),
+        ("সিলেট কেন্দ্রীয় শহীদ মিনারে গানের আসর", "Sylhet", None),
+        ("নরসিংদীতে ঢাকা-সিলেট মহাসড়ক অবরোধ", "Narsingdi", None),
+        ("গাজায় হামলার প্রতিবাদে খুলনায় বিক্ষোভ", "Khulna", None),
+        ("চট্টগ্রামে হামলার প্রতিবাদে পাবনায় মিছিল", "Pabna", None),
+        ("রংপুর থেকে আমরা টঙ্গীতে ইজতেমায় যাব", "Gazipur", "Tongi"),
+        ("ব্রাজিলের গোলে টিএসসিতে উল্লাস", "Dhaka", "TSC"),
+        ("টরন্টোতে পিঠা উৎসব", "abroad", "Toronto"),
+        ("নেপালের রাজধানীতে বিক্ষোভ", "abroad", "Nepal"),
+    ],
+)
+def test_the_place_of_the_gathering_is_found(read_facts, text, district, place):
+    assert read_facts(text)[:2] == (district, place)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "কালীগঞ্জে মেলা",
+        "গেটে তালা দিয়ে বিক্ষোভ",
+        "পলাশ ভাইয়ের বিয়ে",
+        "du din por mela",
+        "bivinno alakay hortal daka hoyeche, sobai prostut",
+        "ঢাকা-চট্টগ্রাম মহাসড়ক অবরোধ",
+        "প্রেস ক্লাবের সামনে মানববন্ধন",
+        "ইসরায়েলের বিরুদ্ধে বিক্ষোভ",
+        "খুলনা ও বরিশালে সমাবেশ",
+        "মুখ ঢাকা লোকদের মিছিল",
+        "",
+    ],
+)
+def test_a_name_that_needs_context_or_is_only_spoken_of_gives_no_place(read_facts, text):
+    assert read_facts(text)[:2] == (None, None)
+
+
+def test_of_two_places_the_one_by_the_events_word_counts(read_facts):
+    text = "যশোরে আমাদের বাড়ি, অনেক দিন যাওয়া হয় না। এবার নাটোরে পুনর্মিলনী হবে"
+    assert read_facts(text, anchor="পুনর্মিলনী").district == "Natore"
+
+
+def test_the_place_is_found_at_the_end_of_a_very_long_post(read_facts):
+    assert read_facts("কালীগঞ্জ, ৫টা " * 4000 + "ফেনীতে সমাবেশ", anchor="সমাবেশ").district == "Feni"
+
+
+PIECES = ["ঢাকা", "-", "সিলেট", "মহাসড়ক", "কালীগঞ্জ", "e", "er", "DU", "থেকে", "ও", "ভারতের", "রাজধানী", "তালা", "উপজেলা"]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=10))
+def test_any_words_give_a_real_district_or_none_and_no_place_without_one(read_facts, words):
+    facts = read_facts(" ".join(words))
+    assert facts.district in (*districts(), "abroad", None)
+    assert facts.district or not facts.place
