@@ -12,12 +12,11 @@ NEVER = -math.inf
 # On a day, most districts have one gathering of a kind. These have many, so words must agree more.
 BUSY_DISTRICTS = ("Dhaka", ABROAD, None)
 # All are on the scale of the cosine between the post's terms and the event's.
-_BAR = 0.14
-_BAR_IF_BUSY = 0.22
+_BAR = 0.15
+_BAR_IF_BUSY = 0.25
 _SAME_PLACE = 0.16
 _OTHER_PLACE = 0.15
 _FAR_PLACE = 1.2
-_IF_REPORTED = 0.4  # the share of those two that counts against a report
 _OTHER_FAMILY = 0.5
 _OTHER_KIND = 0.12
 _SAME_DAY = 0.08
@@ -39,19 +38,17 @@ def likeness(clues: Clues, norm: float, gathering: Gathering) -> float:
         return NEVER
     if clues.wording in gathering.wordings:
         return _COPY + timing
-    shared = sum(weight * gathering.terms.get(term, 0.0) for term, weight in clues.terms.items())
-    score = timing + (shared / (norm * gathering.norm) if shared else 0.0)
-    # A notice names its place and kind exactly. Reports follow a crowd about, and word things as they like.
-    notice = alert.status == "announced"
+    shared = [term for term in clues.terms if term in gathering.terms]
+    product = sum(clues.terms[term] * gathering.terms[term] for term in shared)
+    score = timing + (product / (norm * gathering.norm) if shared else 0.0)
     if alert.place in gathering.places:
         score += _SAME_PLACE
     elif alert.place and event.place:
-        distance = _distance(alert.place, event.place, alert.district)
-        score -= distance if notice else distance * _IF_REPORTED
+        score -= _distance(alert.place, event.place, alert.district)
     if clues.kind and clues.kind.family and gathering.family and clues.kind.family != gathering.family:
         score -= _OTHER_FAMILY
-    if notice and event.status == "announced" and clues.kind and gathering.kinds:
-        score -= _OTHER_KIND * (clues.kind.title not in gathering.kinds)
+    if alert.status == event.status == "announced" and clues.kind and gathering.kinds:
+        score -= _OTHER_KIND * (clues.kind.title not in gathering.kinds)  # reports vary in this, notices do not
     if alert.status == "cancelled" and event.status in ("announced", "ongoing"):
         score += _CALLED_OFF
     return score - (_BAR_IF_BUSY if alert.district in BUSY_DISTRICTS else _BAR)
