@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicons.arrays import Hashes, Indices, slots
+from lexicons.arrays import Hashes, Indices, bounds_of, ranges, slots
 
 WINDOW = 3
+_BLOCK = 4
+_BLOCKS_IN_STEP = 8
 
 
 class Pass(NamedTuple):
@@ -56,16 +58,16 @@ class Network:
         return vectors
 
     def forward(self, vectors: np.ndarray, bounds: Indices) -> Pass:
-        # An empty place after each post keeps the windows from seeing the next one.
-        posts, width = len(bounds) - 1, vectors.shape[1]
-        bounds = bounds + np.arange(posts + 1)
-        places = np.delete(np.arange(bounds[-1]), bounds[1:] - 1)
+        # Empty places after each post keep its windows from seeing the next one, and fill up its last block.
+        lengths, width = np.diff(bounds), vectors.shape[1]
+        bounds = bounds_of((lengths // _BLOCK + 1) * _BLOCK)
+        places = ranges(bounds[:-1], lengths)
         spaced = np.zeros((bounds[-1] + WINDOW, width), np.float32)
         spaced[places + 1] = vectors
         windows = np.ndarray((bounds[-1], WINDOW * width), np.float32, spaced, strides=spaced.strides).copy()
         responses = windows @ self.filters
-        responses[bounds[1:] - 1] = -1e30
-        peaks = np.maximum.reduceat(responses, bounds[:-1])
+        responses[ranges(bounds[:-1] + lengths, np.diff(bounds) - lengths)] = -1e30
+        peaks = _peaks(responses, bounds)
         pooled = np.maximum(peaks * self.filter_scale + self.filter_bias, 0)
         hidden = np.maximum(pooled @ self.hidden + self.hidden_bias, 0)
         return Pass(bounds, places, windows, responses, peaks, pooled, hidden, hidden @ self.output + self.output_bias)
@@ -94,6 +96,21 @@ class Network:
             (self.filters / filter_steps).round(),
             *(array.astype(np.float64) for array in (self.filter_scale * filter_steps * step, *rest)),
         )
+
+
+def _peaks(responses: np.ndarray, bounds: Indices) -> np.ndarray:
+    """Each post's maximum of each column. This is three times as fast as `np.maximum.reduceat`."""
+    firsts, counts = bounds[:-1] // _BLOCK, np.diff(bounds) // _BLOCK
+    tops = responses.reshape(-1, _BLOCK, responses.shape[1]).max(axis=1)
+    peaks = tops.take(firsts, axis=0)
+    for block in range(1, _BLOCKS_IN_STEP):
+        longer = np.flatnonzero(counts > block)
+        if not len(longer):
+            break
+        peaks[longer] = np.maximum(peaks.take(longer, axis=0), tops.take(firsts[longer] + block, axis=0))
+    for post in np.flatnonzero(counts > _BLOCKS_IN_STEP).tolist():
+        peaks[post] = tops[firsts[post] : firsts[post] + counts[post]].max(axis=0)
+    return peaks
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

@@ -27,6 +27,8 @@ _PRIVATE = {
 _PLACEHOLDER = {"url": "<url>", "email": "<email>", "user": "@user", "phone": "<phone>"}
 _PRIVATE_PARTS = re.compile("|".join(f"(?P<{name}>{part})" for name, part in _PRIVATE.items()), re.IGNORECASE)
 _FEWEST_PHONE_DIGITS = 8
+# Every private part holds one of these, and a pattern that starts with a set of characters is searched quickly.
+_ANY_SIGN = re.compile(rf"[@＠/\d](?:(?<!\d)(?<![\d ]/)|(?:{_GAP}\d){{7}})")
 
 # What is no language: links, and the placeholders that masking leaves.
 NOT_WORDS = re.compile(r"(?:https?://|www\.)[^\s।]+|<(?:url|email|phone)>|@user", re.IGNORECASE)
@@ -34,6 +36,8 @@ NOT_WORDS = re.compile(r"(?:https?://|www\.)[^\s।]+|<(?:url|email|phone)>|@use
 
 def mask(text: str) -> str:
     """The text with a placeholder for each private part. Masking it again changes nothing."""
+    if not _ANY_SIGN.search(text):
+        return text
     return _PRIVATE_PARTS.sub(lambda match: _PLACEHOLDER[match.lastgroup or ""], text)
 
 

@@ -1,6 +1,7 @@
 """Whether Latin letters can stand for a short word. Its sound alone cannot tell: dhaka sounds like ধাক্কা."""
 
 import re
+from functools import lru_cache
 
 from lexicons.letters import RRA, YYA
 
@@ -33,7 +34,7 @@ _DRAWN_OUT = re.compile(r"([aiou])\1+|(.)\2\2+")
 
 def can_stand_for(typed: str, word: str, stem_sounds: int) -> bool:
     """The vowels, aspiration and doubled letters that were typed do not contradict the word."""
-    typed = _DRAWN_OUT.sub(r"\1\2", typed)
+    typed = _DRAWN_OUT.sub(lambda match: match[1] or match[2], typed)
     rests = {typed}
     for ways in _ways(word, stem_sounds >= _CARELESS_FROM):
         rests = {rest[len(way) :] for rest in rests for way in ways if rest.startswith(way)}
@@ -42,6 +43,7 @@ def can_stand_for(typed: str, word: str, stem_sounds: int) -> bool:
     return "" in rests
 
 
+@lru_cache(20_000)
 def _ways(word: str, careless: bool) -> list[list[str]]:
     table, letters = _CARELESS if careless else _CAREFUL, _LETTER.findall(word)
     ways: list[list[str]] = []
