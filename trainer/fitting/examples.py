@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from detectors.features import Lexicons
+from detectors.network import Network
 from detectors.records import LABELS, STATUSES, LabelledPost
 from lexicons.arrays import Hashes, Indices, bounds_of
 
@@ -41,6 +42,25 @@ class Examples:
             targets.astype(np.float32),
             weights.astype(np.float32),
         )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+        return cls(
+            np.hstack([part.token_hashes for part in parts]),
+            np.hstack([part.screen_hashes for part in parts]),
+            bounds_of(np.concatenate([np.diff(part.bounds) for part in parts])),
+            np.vstack([part.targets for part in parts]),
+            np.concatenate([part.weights for part in parts]),
+        )
+
+
+def scores_of(network: Network, examples: Examples) -> np.ndarray:
+    scores = []
+    for start in range(0, len(examples), _TEXTS_AT_ONCE):
+        bounds = examples.bounds[start : start + _TEXTS_AT_ONCE + 1]
+        vectors = network.embed(network.rows(examples.token_hashes[:, bounds[0] : bounds[-1]]))
+        scores.append(network.forward(vectors, bounds - bounds[0]).scores)
+    return np.vstack(scores)
 
 
 def targets_of(posts: Sequence[LabelledPost]) -> np.ndarray:

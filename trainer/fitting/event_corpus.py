@@ -1,0 +1,57 @@
+"""The posts that the shipped event models learn from, and those kept back to measure them."""
+
+import gzip
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from detectors.records import LabelledPost, Post
+from trainer.fitting.corpora import OWN, REPORTED_COMMENTS, rows
+
+# The archive's last month is never trained on, so that it can stand for the future.
+LATER_MONTH = "news_2026-06"
+
+
+def _labelled(row: dict[str, object]) -> LabelledPost:
+    return msgspec.convert({**row, "status": row.get("status") or None}, LabelledPost)
+
+
+def bundled(pattern: str) -> list[LabelledPost]:
+    """The model-written posts in the files of `trainer/data` that match."""
+    return [_labelled(_with_seconds(row)) for path in sorted(OWN.glob(pattern)) for row in rows(path)]
+
+
+def _with_seconds(row: dict[str, str]) -> dict[str, object]:
+    return {**row, "created_at": row["created_at"].replace("+", ":00+") if "created_at" in row else None}
+
+
+def event_set(data: Path, name: str) -> list[LabelledPost]:
+    return list(map(_labelled, msgspec.json.Decoder().decode_lines((data / "events" / f"{name}.jsonl").read_bytes())))
+
+
+@cache
+def archive(data: Path, files: str) -> dict[str, Post]:
+    """The posts of the archive's files that match, by id."""
+    decode = msgspec.json.Decoder(Post).decode_lines
+    paths = sorted(data.glob(f"archive/{files}.jsonl.gz"))
+    return {str(post.id): post for path in paths for post in decode(gzip.decompress(path.read_bytes()))}
+
+
+def labelled_archive(data: Path, name: str) -> list[LabelledPost]:
+    """We keep only ids and labels of real texts, so the archive supplies the texts."""
+    posts = archive(data, "*")
+    return [_labelled({**row, "text": posts[row["id"]].text}) for row in rows(OWN / "labels" / f"{name}.tsv")]
+
+
+def reported_comments(data: Path) -> list[Post]:
+    """Ids are hashes, so the comments with the smallest are a random draw. Those with given labels are left out."""
+    comments, given = archive(data, "comments_*"), {post.id for post in event_set(data, "train")}
+    return [comments[key] for key in sorted(comments.keys() - given)[:REPORTED_COMMENTS]]
+
+
+def unlabelled(data: Path) -> list[str]:
+    """The archive's texts that have no label and are not kept back."""
+    known = (*event_set(data, "train"), *labelled_archive(data, "archive"), *reported_comments(data))
+    taken = {post.id for post in known} | archive(data, LATER_MONTH).keys()
+    return [post.text for key, post in archive(data, "*").items() if key not in taken]
