@@ -102,7 +102,8 @@ def _export(request: Request) -> Response:
     if format_ is None:
         raise GhotonaError(f"There is no such format. Use one of: {', '.join(FORMATS)}.")
     content = export(service_of(request).runner.database, from_query(request, search.Filter), format_)
-    headers = {"Content-Disposition": f'attachment; filename="events{format_.suffix}"'}
+    name = "made-up-sample-events" if service_of(request).sample else "events"
+    headers = {"Content-Disposition": f'attachment; filename="{name}{format_.suffix}"'}
     return StreamingResponse(content, headers=headers, media_type=format_.media_type)
 
 

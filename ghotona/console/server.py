@@ -60,6 +60,7 @@ def serve(service: Service, listener: socket.socket, settings: Mapping[str, Any]
     config = uvicorn.Config(
         make_app(service, settings["token"], settings["public_url"]),
         lifespan="off",
+        http="h11",  # which limits the size of headers
         ws="none",
         log_config=None,
         access_log=False,  # an address can hold a search

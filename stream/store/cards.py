@@ -7,7 +7,7 @@ import msgspec
 from detectors.records import Alert
 from lexicons.districts import districts
 from stream.store.alerts import decode_alert
-from stream.store.database import Connection, column, for_rows, one
+from stream.store.database import Connection, column, for_rows, marks, one
 from stream.store.events import decode_event
 from stream.store.words import words_of
 from stream.triage.folding import fold
@@ -17,7 +17,6 @@ from stream.triage.records import Card, Decision
 SEARCHED_POSTS = 300
 decode_card = msgspec.json.Decoder(Card).decode
 decode_decision = msgspec.json.Decoder(Decision).decode
-IN_FAMILY = "IN (SELECT value FROM json_each(?))"
 
 
 def root_of(db: Connection, event_id: str) -> str:
@@ -31,13 +30,13 @@ def root_of(db: Connection, event_id: str) -> str:
     return path[-1]
 
 
-def family_of(db: Connection, card_id: str) -> str:
-    """The ids of a card's own event and of those merged into it, as the JSON that `IN_FAMILY` takes."""
+def family_of(db: Connection, card_id: str) -> list[str]:
+    """The ids of a card's own event and then of those merged into it."""
     family = [card_id]
     for event_id in family:
         merged = column(db, "SELECT event FROM decisions WHERE merged_into = ? ORDER BY id", event_id)
         family += [other for other in dict.fromkeys(merged) if other not in family and root_of(db, other) == card_id]
-    return msgspec.json.encode(family).decode()
+    return family
 
 
 def refresh_cards(db: Connection, event_ids: Iterable[str]) -> None:
@@ -57,21 +56,20 @@ def refresh_cards(db: Connection, event_ids: Iterable[str]) -> None:
 def _make(db: Connection, card_id: str) -> tuple[Card, str | None, str] | None:
     """The card, the key of the post to quote, and its posts' words; None if it has no event or no post."""
     family = family_of(db, card_id)
-    query = "SELECT events.id, arrived, record FROM json_each(?) AS ids JOIN events ON events.id = value"
-    events = db.execute(f"{query} ORDER BY ids.key", (family,)).fetchall()
-    count = one(db, f"SELECT count(*) FROM memberships WHERE home {IN_FAMILY}", family)
-    if not count or not events or events[0][0] != card_id:
+    events = [db.execute("SELECT record, arrived FROM events WHERE id = ?", (id_,)).fetchone() for id_ in family]
+    count = one(db, f"SELECT count(*) FROM memberships WHERE home IN {marks(family)}", *family)
+    if not count or not events[0]:
         return None
     words, sure, lead, _ = db.execute(
         f"""SELECT group_concat(words, ''), total(queue IS NOT 'unsure' OR moved IS NOT NULL), key,
             max(json_extract(CAST(record AS TEXT), '$.confidence'))
-        FROM (SELECT key, moved FROM memberships WHERE home {IN_FAMILY} ORDER BY rowid DESC LIMIT ?)
+        FROM (SELECT key, moved FROM memberships WHERE home IN {marks(family)} ORDER BY rowid DESC LIMIT ?)
         JOIN alerts USING (key)""",
-        (family, SEARCHED_POSTS),
+        (*family, SEARCHED_POSTS),
     ).fetchone()
-    decisions = column(db, f"SELECT record FROM decisions WHERE event {IN_FAMILY} ORDER BY id", family)
+    decisions = column(db, f"SELECT record FROM decisions WHERE event IN {marks(family)} ORDER BY id", *family)
     card = fold(
-        [decode_event(record) for _, _, record in events],
+        [decode_event(record) for record, _ in filter(None, events)],
         list(map(decode_decision, decisions)),
         count,
         unsure=bool(lead) and not sure,
@@ -100,10 +98,13 @@ def find_card(db: Connection, event_id: str) -> Card | None:
 
 def keys_of(db: Connection, card_id: str) -> list[str]:
     """Every post's key. These outlast the posts."""
-    return column(db, f"SELECT key FROM memberships WHERE home {IN_FAMILY}", family_of(db, card_id))
+    family = family_of(db, card_id)
+    return column(db, f"SELECT key FROM memberships WHERE home IN {marks(family)}", *family)
 
 
 def posts_of(db: Connection, card_id: str, limit: int, offset: int = 0) -> list[Alert]:
     """The posts that have not expired, the latest arrival first."""
-    query = f"SELECT record FROM memberships JOIN alerts USING (key) WHERE home {IN_FAMILY} ORDER BY n DESC"
-    return list(map(decode_alert, column(db, f"{query} LIMIT ? OFFSET ?", family_of(db, card_id), limit, offset)))
+    family = family_of(db, card_id)
+    query = f"""SELECT record FROM memberships JOIN alerts USING (key) WHERE home IN {marks(family)}
+        ORDER BY memberships.rowid DESC LIMIT ? OFFSET ?"""
+    return list(map(decode_alert, column(db, query, *family, limit, offset)))

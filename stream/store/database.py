@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
 
@@ -96,9 +97,9 @@ class Database:
             PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864"""
         )
         for number, script in enumerate(MIGRATIONS[version:], version + 1):
-            marks = f"PRAGMA user_version = {number}; PRAGMA application_id = {_APPLICATION_ID}"
+            stamp = f"PRAGMA user_version = {number}; PRAGMA application_id = {_APPLICATION_ID}"
             with db:
-                db.executescript(f"BEGIN IMMEDIATE; {script.read_text(encoding='utf-8')}; {marks}")
+                db.executescript(f"BEGIN IMMEDIATE; {script.read_text(encoding='utf-8')}; {stamp}")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -134,6 +135,10 @@ def column(db: Connection, query: str, *values: object) -> list[Any]:
     return [row[0] for row in db.execute(query, values)]
 
 
+def marks(values: Sequence[object]) -> str:
+    return f"({','.join('?' * len(values))})"
+
+
 def for_rows(db: Connection, query: str, rows: Sequence[Sequence[object]]) -> list[Any]:
     """Run a query whose `{}` stands for a list of rows.
 
@@ -142,8 +147,8 @@ def for_rows(db: Connection, query: str, rows: Sequence[Sequence[object]]) -> li
     found = []
     for start in range(0, len(rows), _ROWS_A_STATEMENT):
         part = rows[start : start + _ROWS_A_STATEMENT]
-        marks = ",".join([f"({','.join('?' * len(part[0]))})"] * len(part))
-        found += db.execute(query.format(f"VALUES {marks}"), [value for row in part for value in row]).fetchall()
+        filled = query.format("VALUES " + ",".join([marks(part[0])] * len(part)))
+        found += db.execute(filled, list(chain.from_iterable(part))).fetchall()
     return found
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import msgspec
 
 from detectors.records import Event
-from stream.store.cards import IN_FAMILY, decode_decision, family_of, refresh_cards
-from stream.store.database import Connection, column, one
+from stream.store.cards import decode_decision, family_of, refresh_cards
+from stream.store.database import Connection, column, marks, one
 from stream.store.events import add_events, decode_event, homes_of
 from stream.triage.records import Decision, Merge
 
@@ -62,14 +62,15 @@ def latest_decisions(db: Connection, limit: int, offset: int = 0) -> list[Decisi
 def decisions_on(db: Connection, card_id: str) -> list[Decision]:
     """All that bear on a card, oldest first."""
     family = family_of(db, card_id)
-    query = f"SELECT record FROM decisions WHERE event {IN_FAMILY} OR source {IN_FAMILY} ORDER BY id"
-    return _decoded(column(db, query, family, family))
+    query = f"SELECT record FROM decisions WHERE event IN {marks(family)} OR source IN {marks(family)} ORDER BY id"
+    return _decoded(column(db, query, *family, *family))
 
 
 def revisions_of(db: Connection, card_id: str) -> list[tuple[float, Event]]:
     """Each revision in which a fact changed, with the time of the post that changed it, oldest first."""
-    query = f"SELECT at, record FROM revisions WHERE event {IN_FAMILY} ORDER BY at, rowid"
-    return [(at, decode_event(record)) for at, record in db.execute(query, (family_of(db, card_id),))]
+    family = family_of(db, card_id)
+    query = f"SELECT at, record FROM revisions WHERE event IN {marks(family)} ORDER BY at, rowid"
+    return [(at, decode_event(record)) for at, record in db.execute(query, family)]
 
 
 def _decoded(records: Iterable[bytes]) -> list[Decision]:

@@ -5,6 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from ghotona.console.pages import PAGE_SIZE
 from tests.fixtures.service import MAHFIL, NEUTRAL, PROTEST, STRIKE, post
 
 HTML = '<img src=x onerror="document.title=1"><script>document.title=1</script> "><b>'
@@ -100,11 +101,23 @@ def test_every_triage_action_works_by_keyboard_and_is_undone(page, served):
 
     press(page, "m", "j", "m", "Escape")
     expect(cards).to_have_count(2)
-    press(page, "d", "k", "n")
+    press(page, "d", "n")
     expect(cards).to_have_count(0)
     press(page, *"uuuuuu")
     expect(page.locator(".card.new")).to_have_count(3)
     assert served.events() == before
+
+
+def test_deciding_on_a_pages_last_card_goes_on_to_the_next_page(page, served):
+    for number in range(PAGE_SIZE - 1):
+        served.triage("report", text=f"report {number}", label="protesting", date="2026-03-11")
+    ids = [event["id"] for event in served.events(**{"from": "2026-03-11"})]
+    page.goto(f"/?from=2026-03-11&event={ids[PAGE_SIZE - 1]}")
+    press(page, "d")
+    expect(page.locator(".detail")).to_have_attribute("data-event", ids[PAGE_SIZE])
+    press(page, "a")
+    page.locator("#acknowledge input").press("Enter")
+    expect(page.locator(".detail")).to_have_attribute("data-event", ids[PAGE_SIZE + 1])
 
 
 def test_html_in_a_post_or_a_comment_stays_text_on_every_page(page, served):

@@ -9,7 +9,7 @@ import pytest
 from stream.store.corrections import corrections
 from stream.store.expiry import expire, scrub
 from stream.store.words import words_of
-from tests.fixtures.service import NEUTRAL, PROTEST, STRIKE, eventually, post
+from tests.fixtures.service import NEUTRAL, PROTEST, STRIKE, eventually, just_now, post
 
 PRIVATE = ("karim_vai77", "01712345678", "karim@example.org")
 SIGNED = f"{PROTEST} @karim_vai77 01712345678 karim@example.org"
@@ -118,6 +118,18 @@ def test_the_running_service_expires_text_by_itself_and_logs_and_counts_none(ser
     assert (served.event_of("p")["district"], served.stop()) == ("Dhaka", 0)
     assert 'ghotona_alerts_total{label="protesting"} 1.0' in metrics
     assert found_in((metrics + served.log.read_text()).encode(), "zqmarker", "শাহবাগ") == []
+
+
+def test_unless_told_otherwise_it_listens_on_loopback_and_connects_to_nothing(serve, tmp_path):
+    hook = "lambda event, given: event in ('socket.connect', 'socket.sendto') and print('CONNECTS', file=sys.stderr)"
+    (tmp_path / "sitecustomize.py").write_text(
+        f"import sys; sys.addaudithook({hook}); print('HOOKED', file=sys.stderr)"
+    )
+    served = serve(PYTHONPATH=str(tmp_path))
+    served.send(post(PROTEST, "p", just_now()), post("kal Shahbag e michil"), post("Good morning to you all, friends"))
+    served.http.post("/api/try", json=post("kal Shahbag e michil")).raise_for_status()
+    assert (served.url.startswith("http://127.0.0.1:"), served.stop()) == (True, 0)
+    assert found_in(served.log.read_bytes(), "HOOKED", "CONNECTS") == ["HOOKED"]
 
 
 def test_only_its_owner_can_read_the_database(api):

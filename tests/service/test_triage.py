@@ -5,6 +5,7 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from detectors.records import Event
 from stream.store.cards import refresh_cards
@@ -26,7 +27,7 @@ def revise(api, post_id, **facts):
     """A later revision from the detector."""
     event = msgspec.convert(api.event_of(post_id), Event)
     with api.database.write() as db:
-        add_events(db, [msgspec.structs.replace(event, revision=event.revision + 1, **facts)], 0)
+        add_events(db, [replace(event, revision=event.revision + 1, **facts)], 0)
         refresh_cards(db, [event.id])
 
 
@@ -153,6 +154,18 @@ def test_a_missed_post_in_the_sample_gets_a_card_and_leaves_the_queue(sampling_a
     sampling_api.triage("review", post=f"n:{alert['digest']}", label="protesting")
     assert sampling_api.event_of("n")["label"] == "protesting"
     assert sampling_api.get("review", queue="sample")["alerts"] == []
+
+
+def test_an_unsure_post_waits_in_the_queue_until_it_is_confirmed_or_turned_down(api, default_pipeline, monkeypatch):
+    detect = default_pipeline.detect
+    monkeypatch.setattr(default_pipeline, "detect", lambda posts: [replace(one, unsure=True) for one in detect(posts)])
+    protest, strike = api.send(post(PROTEST, "p"), post(STRIKE, "s"))
+    before = api.event_of("p")
+    assert (api.get("review")["alerts"], before["unsure"]) == ([strike, protest], True)
+    api.triage("review", post=f"p:{protest['digest']}", label="protesting")
+    api.triage("review", post=f"s:{strike['digest']}", label="neutral")
+    assert (api.get("review")["alerts"], api.events(state="all")) == ([], [before | {"unsure": False}])
+    assert [one.label for one in corrections(api.database.path)] == ["protesting", "neutral"]
 
 
 def test_a_reported_event_shows_its_post_and_its_decision_holds_no_text(api):

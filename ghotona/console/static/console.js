@@ -80,6 +80,7 @@ document.addEventListener("input", ({ target: { form } }) => {
 });
 
 async function tryPost(form) {
+  $("#tried").textContent = "…";
   const response = await request("/tried", { method: "POST", body: JSON.stringify({ text: form.text.value }) });
   $("#tried").innerHTML = await response.text(); // the service has escaped the post
 }

@@ -43,14 +43,19 @@ export async function move(step) {
 export async function decide(control, fields = {}) {
   const { action, label, done, advance } = control.dataset;
   const { event, post } = control.closest("[data-event], [data-post]")?.dataset ?? {};
-  const next = advance !== undefined && currentItem() && (neighbour(1) ?? (post && neighbour(-1)));
+  const [place, next] = [$$(".item").indexOf(currentItem()), neighbour(1)];
   const body = JSON.stringify({ action, event, post, label, ...fields });
   const decision = await (await request("/api/triage", { method: "POST", body })).json();
   undoable.push({ id: decision.id, address: here() });
   control.closest("dialog")?.close();
   toast(done, { undo: true, event: decision.creates?.id });
+  if (advance === undefined || place < 0) return show(here());
   if (!next?.href) await show(here());
-  if (next) await select(next);
+  if (next) return select(next);
+  // It was the page's last: go on to the next page, or to the item that has taken its place.
+  if (currentItem()) return move(1);
+  const last = $$(".item")[place] ?? $$(".item").at(-1);
+  if (last) await select(last);
 }
 
 export async function undo() {
