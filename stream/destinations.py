@@ -30,9 +30,9 @@ class Service:
     def __init__(self, url: str, token: str | None) -> None:
         base = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/api/posts")
         self._url = f"{base}/api/posts"
-        headers = {"Content-Type": b"application/x-ndjson"}
+        headers = {b"Content-Type": b"application/x-ndjson"}
         if token:
-            headers["Authorization"] = f"Bearer {token}".encode()
+            headers[b"Authorization"] = f"Bearer {token}".encode()
         # Posts go to this address alone, and not through a proxy that the environment names.
         self._client = httpx.Client(headers=headers, timeout=_PATIENCE_SECONDS, transport=httpx.HTTPTransport())
 

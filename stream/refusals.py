@@ -16,6 +16,7 @@ Reason = Literal[
     "too_long",
     "too_large",
     "too_deep",
+    "detector_failed",
 ]
 REASONS: tuple[Reason, ...] = get_args(Reason)
 

@@ -64,10 +64,11 @@ class Broker:
         if not (self._config.parent / "data" / "meta.properties").exists():
             arguments = ["format", "-t", _CLUSTER_ID, "-c", str(self._config), *self._format_arguments]
             subprocess.run([*java, "kafka.tools.StorageTool", *arguments], check=True, capture_output=True)
-        with self.log.open("w") as log:
+        with self.log.open("a") as log:
+            earlier = log.tell()
             self.process = subprocess.Popen([*java, "kafka.Kafka", str(self._config)], stdout=log, stderr=log)
         deadline = time.monotonic() + _START_SECONDS
-        while "Kafka Server started" not in self.log.read_text():
+        while b"Kafka Server started" not in self.log.read_bytes()[earlier:]:
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.stop(kill=True)
                 raise RuntimeError(f"Kafka did not start. Is {self.address} in use? See {self.log}.")

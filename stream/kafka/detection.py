@@ -1,8 +1,9 @@
 """The first stage: records of `posts` in, alerts and dead letters out."""
 
 import datetime as dt
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import count, filterfalse, repeat
 
 import msgspec
 from aiokafka import ConsumerRecord
@@ -10,13 +11,16 @@ from confluent_kafka import KafkaException
 
 from detectors.grouping import grouping_key
 from detectors.pipeline import Pipeline
-from detectors.records import EVENT_LABELS, Alert
-from stream.intake import REASONS, Rejection, read_record, read_records
+from detectors.records import EVENT_LABELS, Alert, Post
+from lexicons.masking import mask
+from stream.intake import MAX_EXCERPT_CHARACTERS, REASONS, Refused, Rejection, read_record, read_records
 from stream.kafka import topics
 from stream.kafka.cluster import Cluster
 from stream.kafka.records import DeadLetter
 from stream.kafka.writing import MAX_RECORD_BYTES, Writer
 from stream.metrics import Metrics
+
+log = logging.getLogger(__name__)
 
 # How long the broker may be away before the worker gives up.
 _PATIENCE_SECONDS = 900
@@ -37,30 +41,30 @@ class DetectionStage:
         """Returns only when Kafka has stored every output of these records."""
         for records in _slices(fetch):
             posts, rejections = read_records([record.value for record in records])
-            alerts = self._pipeline().detect(posts)
-            if too_large := self._send_alerts(alerts):
-                rejections += _locate(too_large, records)
-                alerts = [alert for index, alert in enumerate(alerts) if index not in too_large]
+            alerts, unsent = self._send_alerts(_detect(self._pipeline(), posts))
+            rejections += _reject(unsent, records) if unsent else []
             for rejection in rejections:
                 letter = _dead_letter(rejection, records[rejection.record])
                 self._writer.send(topics.DEAD_LETTERS, letter.key, _encode(letter))
             self._writer.confirm()
             self._metrics.count_alerts(alerts, arrived=min(record.timestamp for record in records) / 1000)
-            for reason, count in Counter(rejection.reason for rejection in rejections).items():
-                self._metrics.count_dead_letters(reason, count)
+            for rejection in rejections:
+                self._metrics.count_dead_letters(rejection.reason)
 
-    def _send_alerts(self, alerts: list[Alert]) -> set[int]:
-        """Gives the indices of those that no record can hold. Sending one would stop its partition for good."""
-        send, too_large = self._writer.send, set()
+    def _send_alerts(self, alerts: Sequence[Alert | None]) -> tuple[list[Alert], dict[int, Refused]]:
+        """Gives those that were sent, and by index why each other was not: trying would stop its partition for good."""
+        send, sent, unsent = self._writer.send, [], {}
         for index, alert in enumerate(alerts):
-            value = _encode(alert)
-            if len(value) > _MAX_ALERT_BYTES:
-                too_large.add(index)
-                continue
-            send(topics.ALERTS[alert.label], alert.key, value)
-            if alert.label in EVENT_LABELS:
-                send(topics.GROUPING, grouping_key(alert), value)
-        return too_large
+            if alert is None:
+                unsent[index] = Refused("detector_failed", "The detector failed on this post. Report the worker's log.")
+            elif len(value := _encode(alert)) > _MAX_ALERT_BYTES:
+                unsent[index] = Refused("too_large", "The alert is over the 1 MB that a record holds. Shorten its url.")
+            else:
+                send(topics.ALERTS[alert.label], alert.key, value)
+                if alert.label in EVENT_LABELS:
+                    send(topics.GROUPING, grouping_key(alert), value)
+                sent.append(alert)
+        return sent, unsent
 
     def broker_answers(self) -> bool:
         try:
@@ -80,15 +84,33 @@ def _slices(fetch: Sequence[ConsumerRecord]) -> Iterator[Sequence[ConsumerRecord
             start, size = end, 0
 
 
-def _locate(indices: set[int], records: Sequence[ConsumerRecord]) -> list[Rejection]:
-    """A rejection for each of these posts of the batch. Its line comes after those that the record has."""
-    message = "The post's alert is over the 1 MB that a record holds. Shorten its url."
-    origins = []
+def _detect(pipeline: Pipeline, posts: Sequence[Post]) -> Sequence[Alert | None]:
+    """None for a post on which the detector fails, which is found by halving the batch."""
+    try:
+        return pipeline.detect(posts)
+    except (MemoryError, OSError, ImportError):
+        raise  # the machine's fault, not a post's
+    except Exception:
+        if len(posts) <= 1:
+            log.exception("The detector failed on a post")
+            return [None] * len(posts)
+    half = len(posts) // 2
+    return [*_detect(pipeline, posts[:half]), *_detect(pipeline, posts[half:])]
+
+
+def _reject(unsent: Mapping[int, Refused], records: Sequence[ConsumerRecord]) -> list[Rejection]:
+    """Rejections for these posts of the batch, each with its record and its place in that record."""
+    origins: list[tuple[Post, int, int]] = []
     for number, record in enumerate(records):
         posts, rejections = read_record(record.value)
-        first_free_line = max((rejection.line for rejection in rejections), default=0) + 1
-        origins += [(first_free_line + place, number) for place in range(len(posts))]
-    return [Rejection("too_large", message, "", *origins[index]) for index in sorted(indices)]
+        free_lines = filterfalse({rejection.line for rejection in rejections}.__contains__, count(1))
+        origins += zip(posts, free_lines, repeat(number))
+    rejected = []
+    for index, refusal in unsent.items():
+        post, line, number = origins[index]
+        excerpt = _encode(Post(mask(post.text)[:MAX_EXCERPT_CHARACTERS], post.id, post.created_at)).decode()
+        rejected.append(Rejection(refusal.reason, str(refusal), excerpt, line, number))
+    return rejected
 
 
 def _dead_letter(rejection: Rejection, record: ConsumerRecord) -> DeadLetter:

@@ -102,7 +102,7 @@ class _Transport(driver.Transport):
 
 
 class PostsAgent:
-    """Gives batches of records to `handle`, on a thread. Their offsets are committed only after `handle` has returned."""
+    """Gives batches of records to `handle`, on a thread. Their offsets are committed only after it has returned."""
 
     def __init__(self, cluster: Cluster, handle: Callable[[Fetch], None], session_seconds: float, folder: Path) -> None:
         self._handle = handle

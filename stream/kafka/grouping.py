@@ -33,11 +33,14 @@ _BATCH_ALERTS = 2000
 _read_alert = msgspec.json.Decoder(Alert).decode
 
 
-def group_until(stop: threading.Event, cluster: Cluster, metrics: Metrics, session_seconds: float) -> None:
+def group_until(
+    stop: threading.Event, loaded: threading.Event, cluster: Cluster, metrics: Metrics, session_seconds: float
+) -> None:
+    """`loaded` is set while this worker is in the group and has its state."""
     transactional_id = cluster.topic(f"grouping-{uuid.uuid4().hex}")
     while not stop.is_set():
         try:
-            with closing(_Session(cluster, metrics, session_seconds, transactional_id)) as session:
+            with closing(_Session(loaded, cluster, metrics, session_seconds, transactional_id)) as session:
                 while not stop.is_set():
                     session.step()
         # confluent-kafka turns "fenced" into a SystemError when a callback follows it in the same poll.
@@ -48,8 +51,10 @@ def group_until(stop: threading.Event, cluster: Cluster, metrics: Metrics, sessi
 
 
 class _Session:
-    def __init__(self, cluster: Cluster, metrics: Metrics, session_seconds: float, transactional_id: str) -> None:
-        self._cluster, self._metrics = cluster, metrics
+    def __init__(
+        self, loaded: threading.Event, cluster: Cluster, metrics: Metrics, session_seconds: float, transactional_id: str
+    ) -> None:
+        self._loaded, self._cluster, self._metrics = loaded, cluster, metrics
         self._patience = 2 * session_seconds
         transactions = {"transactional.id": transactional_id, "transaction.timeout.ms": round(self._patience * 1000)}
         self._writer = Writer(cluster, self._patience, transactions | {"retry.backoff.ms": 20})
@@ -65,6 +70,7 @@ class _Session:
         self._revoked()
 
     def _revoked(self, *_arguments: Any) -> None:
+        self._loaded.clear()
         self._grouper = Grouper()
         self._batch: list[Message] = []
 
@@ -75,6 +81,7 @@ class _Session:
         if partitions:
             stored = read_latest(self._cluster, topics.GROUPING_STATE, {at.partition for at in partitions})
             self._grouper.restore(_read_state(record.value) for record in stored.values())
+        self._loaded.set()
 
     def step(self) -> None:
         deadline = time.monotonic() + _BATCH_SECONDS
@@ -133,6 +140,7 @@ class _Session:
         self._metrics.set_lag("grouping", lag)
 
     def close(self) -> None:
+        self._loaded.clear()
         self._consumer.close()
 
 

@@ -83,7 +83,10 @@ class Reader:
                 yield from records
                 heard = time.monotonic()
             elif time.monotonic() - heard > _PATIENCE_SECONDS:
-                raise KafkaTroubleError(f"Kafka at {self._cluster.servers} stopped answering. Check it, and try again.")
+                raise KafkaTroubleError(
+                    f"Cannot read {min(self._ends)[0]} to its end. Check that Kafka at {self._cluster.servers} "
+                    "answers, and that no transaction hangs there: see docs/operating.md."
+                )
 
     def close(self) -> None:
         self._consumer.close()

@@ -9,7 +9,6 @@ import tempfile
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import uvloop
@@ -48,8 +47,9 @@ class Worker:
         if partitions[topics.GROUPING] != partitions[topics.GROUPING_STATE]:
             raise GhotonaError("The topics grouping and grouping-state must have the same number of partitions.")
         self._metrics = Metrics()
+        self._grouping = threading.Event()
         tasks: list[Task] = [
-            partial(group_until, cluster=self.cluster, metrics=self._metrics, session_seconds=self.session_seconds)
+            lambda stop: group_until(stop, self._grouping, self.cluster, self._metrics, self.session_seconds)
         ]
         warm_up(self.pipeline)
         self._current: Callable[[], Pipeline] = lambda: self.pipeline
@@ -93,7 +93,7 @@ class Worker:
         return self._metrics.exposition()
 
     async def _is_ready(self) -> bool:
-        return self._agent.joined and await asyncio.to_thread(self._stage.broker_answers)
+        return self._agent.joined and self._grouping.is_set() and await asyncio.to_thread(self._stage.broker_answers)
 
 
 def _leave_at_once() -> None:

@@ -57,7 +57,8 @@ class Writer:
             raise failure
 
     def _note_failure(self, error: Any, message: Message) -> None:
-        if error and not self._failure:
+        # In a transaction, the one refusal that says why comes among those of the records purged with it.
+        if error and (not self._failure or error.code() in _LASTING):
             self._failure = _refusal(message.topic(), error)
 
 

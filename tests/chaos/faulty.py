@@ -5,6 +5,7 @@ import signal
 import sys
 
 from detectors.grouping import Grouper
+from detectors.pipeline import Pipeline
 from ghotona.cli import main
 from stream.kafka.detection import DetectionStage
 
@@ -33,6 +34,19 @@ def stall_in_grouping():
         return changes
 
     Grouper.add = stalling
+
+
+def fail_on_a_word():
+    """The detector has a bug that one word sets off."""
+    detect = Pipeline.detect
+
+    def failing(self, posts):
+        for post in posts:
+            if "unlucky" in post.text:
+                raise IndexError(post.text)
+        return detect(self, posts)
+
+    Pipeline.detect = failing
 
 
 def program(fault):

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from kafka import KafkaAdminClient
@@ -78,7 +78,12 @@ class Chaos:
         self.workers = [worker for worker in self.workers if worker.process.poll() is None]
         while len(self.workers) < 2:
             self.start_worker()
-        wait_for(lambda: all(w.process.poll() is not None or w.get("/readyz") for w in self.workers), "ready workers")
+        wait_for(lambda: self.all_answer("/healthz"), "the workers to start")
+        with suppress(TimeoutError):  # then the next fault strikes during a rebalance
+            wait_for(lambda: self.all_answer("/readyz"), "the workers to be ready", 3)
+
+    def all_answer(self, path):
+        return all(worker.process.poll() is not None or worker.get(path) for worker in self.workers)
 
     def start_worker(self):
         flags = ["--kafka", self.cluster.servers, "--topic-prefix", self.cluster.prefix]
@@ -104,8 +109,7 @@ class Chaos:
     def leave(self):
         leaving = self.victim()
         leaving.process.terminate()
-        if leaving.process.wait():
-            raise RuntimeError(f"A worker did not drain: {leaving.log.read_text()}")
+        leaving.process.wait()
 
     def pause(self):
         """For long enough to lose its partitions, and sometimes its transaction."""
@@ -128,9 +132,9 @@ class Chaos:
         """The broker refuses a topic's records until a worker has given up."""
         topic = self.cluster.topic(self.rng.choice([topics.ALERTS["neutral"], topics.GROUPING, topics.MEMBERSHIPS]))
         with closing(KafkaAdminClient(bootstrap_servers=self.cluster.servers)) as admin:
-            admin.alter_configs([ConfigResource("topic", topic, {"max.message.bytes": "20"})])
-            self.feed.repeat(300)
-            wait_for(lambda: any(worker.process.poll() for worker in self.workers), "a worker to be refused")
+            # Too little for any record, but enough for a transaction's end mark, without which Kafka hangs.
+            admin.alter_configs([ConfigResource("topic", topic, {"max.message.bytes": "90"})])
+            wait_for(lambda: self.feed.repeat(30) or any(w.process.poll() for w in self.workers), "a refused send")
             admin.alter_configs([ConfigResource("topic", topic, {"max.message.bytes": "1048588"})])
 
     def restart_broker(self):

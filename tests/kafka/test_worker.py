@@ -12,6 +12,7 @@ from ghotona.cli import main
 from stream.kafka import topics
 from stream.kafka.reading import read_all, read_latest
 from stream.kafka.writing import Writer
+from tests.chaos import faulty
 from tests.chaos.verifier import verify
 
 SAMPLE = str(files("ghotona") / "data/sample.jsonl")
@@ -78,20 +79,27 @@ def test_a_signal_drains_and_the_next_worker_goes_on_with_the_same_event(cluster
 
 
 def test_bad_records_become_masked_dead_letters_and_the_stream_goes_on(cluster, kafka_flags, start_worker, settle):
-    worker = start_worker("--keep-links")
+    worker = start_worker("--keep-links", program=faulty.program(faulty.fail_on_a_word))
     broken = b'{"id": "cut", "author": "Some Name", "text": "michil hobe, call 01712345678 or @organiser'
     long_link = {"id": "link", "text": CALL, "url": "https://example.org/" + "a" * 1_500_000}
     bad_time = {"id": "when", "text": CALL, "created_at": "some day"}
     long_post = {"id": "long", "text": f"{CALL} " * 850}
     records = [broken, b"\xff\xfe", None, long_link, bad_time, b'{"text": ""}\n{"id": "fine", "text": "hello"}']
-    send(cluster, *records, long_post, **{"message.max.bytes": 4_000_000, "compression.type": "zstd"})
+    send(
+        cluster,
+        *records,
+        long_post,
+        {"text": "an unlucky post"},
+        **{"message.max.bytes": 4_000_000, "compression.type": "zstd"},
+    )
     settle()
 
     letters = ghotona("dead-letters", "list", *kafka_flags)
-    reasons = ["bad_bytes", "bad_json", "bad_time", "no_text", "no_text", "too_large"]
+    reasons = ["bad_bytes", "bad_json", "bad_time", "detector_failed", "no_text", "no_text", "too_large"]
     assert sorted(letter["reason"] for letter in letters) == reasons
     assert "call <phone> or @user" in str(letters)
     assert "Some Name" not in str(letters)
+    assert "an unlucky post" not in worker.log.read_text()
     assert worker.metric("ghotona_dead_letters_total", reason="no_text") == 2
     assert {alert["id"] for alert in values(cluster, *topics.ALERTS.values())} == {"fine", "long"}
 
