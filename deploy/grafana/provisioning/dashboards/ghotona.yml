@@ -1,0 +1,7 @@
+apiVersion: 1
+providers:
+  - name: ghotona
+    folder: Ghotona
+    type: file
+    options:
+      path: /etc/grafana/dashboards
