@@ -3,6 +3,7 @@
 import datetime as dt
 import http.client
 import itertools
+import math
 import re
 import statistics
 import subprocess
@@ -12,6 +13,7 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -111,19 +113,27 @@ def measure_pages(home: Path) -> bool:
     return max(medians) < LIMIT_MS
 
 
+def cpu_seconds(port: int) -> float:
+    """The service's own, which other work on the machine disturbs less than the clock. Only Linux reports it."""
+    with closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request("GET", "/metrics")
+        found = re.search(rb"^process_cpu_seconds_total (\S+)", connection.getresponse().read(), re.MULTILINE)
+    return float(found[1]) if found else math.nan
+
+
 def measure_ingest(home: Path, posts: Sequence[Post]) -> None:
-    print("\n| posts a request | clients | posts/s | median ms | 99% ms |\n| --- | --- | --- | --- | --- |")
+    print("\n| posts a request | clients | posts/s | posts a CPU second | median ms | 99% ms |\n" + "| --- " * 6 + "|")
     fresh, encode = iter(posts), msgspec.json.Encoder().encode_lines
     with service(home) as port:
         for size, clients, requests in ((1, 1, 1_000), (1, 16, 200), (100, 1, 200), (2_000, 1, 40), (20_000, 1, 4)):
             work = [[encode(itertools.islice(fresh, size)) for _ in range(requests)] for _ in range(clients)]
-            started = time.perf_counter()
+            cpu, started = cpu_seconds(port), time.perf_counter()
             with ThreadPoolExecutor(clients) as pool:
-                times = sorted(
-                    ms for some in pool.map(lambda part: timed(port, "/api/posts", part), work) for ms in some
-                )
-            rate, slow = size * len(times) / (time.perf_counter() - started), times[len(times) * 99 // 100]
-            print(f"| {size:,} | {clients} | {rate:,.0f} | {statistics.median(times):.1f} | {slow:.1f} |", flush=True)
+                times = sorted(itertools.chain(*pool.map(partial(timed, port, "/api/posts"), work)))
+            spent = (time.perf_counter() - started, cpu_seconds(port) - cpu)
+            rates = " | ".join(f"{size * len(times) / seconds:,.0f}" for seconds in spent)
+            median, slow = statistics.median(times), times[len(times) * 99 // 100]
+            print(f"| {size:,} | {clients} | {rates} | {median:.1f} | {slow:.1f} |", flush=True)
 
 
 def main(data: Path) -> None:

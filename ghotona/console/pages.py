@@ -56,6 +56,8 @@ class View(msgspec.Struct):
 
 
 def _page(path: str, name: str, context: Callable[[Connection, Filter, View], Context]) -> Route:
+    template = _templates.get_template(f"{name}.html")
+
     def endpoint(request: Request) -> HTMLResponse:
         service, wanted, view = service_of(request), from_query(request, Filter), from_query(request, View)
 
@@ -66,7 +68,6 @@ def _page(path: str, name: str, context: Callable[[Connection, Filter, View], Co
         with service.runner.database.read() as db:
             shared = {"feed": service.feed(db), "unsure": alerts.count_to_review(db, "unsure")}
             values = shared | context(db, wanted, view)
-        template = _templates.get_template(f"{name}.html")
         return HTMLResponse(template.render(values, page=name, wanted=wanted, view=view, href=href))
 
     return Route(path, endpoint)

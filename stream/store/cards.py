@@ -15,6 +15,11 @@ from stream.triage.records import Card, Decision
 
 # A card is found by the words of its latest posts. The bound keeps a post on a huge event as cheap as any.
 SEARCHED_POSTS = 300
+# A card quotes a cancellation if it has one, or else its surest post, and Bengali script is quicker to read.
+_FIELD = "json_extract(CAST(record AS TEXT), '$.{}')".format
+_WORTH_QUOTING = (
+    f"({_FIELD('status')} IS 'cancelled') + {_FIELD('confidence')} + ({_FIELD('language')} = 'bengali') / 9.0"
+)
 decode_card = msgspec.json.Decoder(Card).decode
 decode_decision = msgspec.json.Decoder(Decision).decode
 
@@ -40,7 +45,7 @@ def family_of(db: Connection, card_id: str) -> list[str]:
 
 
 def refresh_cards(db: Connection, event_ids: Iterable[str]) -> None:
-    roots = {event_id: root_of(db, event_id) for event_id in event_ids}
+    roots = {event_id: root_of(db, event_id) for event_id in sorted(event_ids)}
     made = [found for root in dict.fromkeys(roots.values()) if (found := _make(db, root))]
     for event_id in {*roots, *roots.values()} - {card.id for card, _, _ in made}:
         for (number,) in db.execute("DELETE FROM cards WHERE id = ? RETURNING n", (event_id,)).fetchall():
@@ -62,7 +67,7 @@ def _make(db: Connection, card_id: str) -> tuple[Card, str | None, str] | None:
         return None
     words, sure, lead, _ = db.execute(
         f"""SELECT group_concat(words, ''), total(queue IS NOT 'unsure' OR moved IS NOT NULL), key,
-            max(json_extract(CAST(record AS TEXT), '$.confidence'))
+            max({_WORTH_QUOTING})
         FROM (SELECT key, moved FROM memberships WHERE home IN {marks(family)} ORDER BY rowid DESC LIMIT ?)
         JOIN alerts USING (key)""",
         (*family, SEARCHED_POSTS),
