@@ -50,6 +50,14 @@ class DetectionStage:
             self._metrics.count_alerts(alerts, arrived=min(record.timestamp for record in records) / 1000)
             for rejection in rejections:
                 self._metrics.count_dead_letters(rejection.reason)
+            self._pass_to_grouping(alerts)
+
+    def _pass_to_grouping(self, alerts: list[Alert]) -> None:
+        """Only once they are stored, or a crash could leave an event that counts an alert which nobody can read."""
+        for alert in alerts:
+            if alert.label in EVENT_LABELS:
+                self._writer.send(topics.GROUPING, grouping_key(alert), _encode(alert))
+        self._writer.confirm()
 
     def _send_alerts(self, alerts: Sequence[Alert | None]) -> tuple[list[Alert], dict[int, Refused]]:
         """Gives those that were sent, and by index why each other was not: trying would stop its partition for good."""
@@ -61,8 +69,6 @@ class DetectionStage:
                 unsent[index] = Refused("too_large", "The alert is over the 1 MB that a record holds. Shorten its url.")
             else:
                 send(topics.ALERTS[alert.label], alert.key, value)
-                if alert.label in EVENT_LABELS:
-                    send(topics.GROUPING, grouping_key(alert), value)
                 sent.append(alert)
         return sent, unsent
 

@@ -9,7 +9,6 @@ import dataclasses
 import logging
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import faust
@@ -54,6 +53,7 @@ class _ConfirmingConsumer(driver.Consumer):
         super().__init__(*args, **kwargs)
         self.in_transaction = True  # Faust's one way to read only committed posts
         self.waiting: asyncio.Queue[Fetch] = asyncio.Queue(_FETCHES_A_BATCH)
+        self._committing = asyncio.Lock()
         self.handled: dict[TP, int] = {}
         self.uncommitted: dict[TP, int] = {}
 
@@ -68,8 +68,9 @@ class _ConfirmingConsumer(driver.Consumer):
         self.uncommitted |= offsets
 
     async def commit(self, topics: Any = None, start_new_transaction: bool = True) -> bool:
-        offsets, self.uncommitted = self.uncommitted, {}
-        return bool(offsets) and await self._commit(offsets)
+        async with self._committing:  # Faust's thread dies if it is stopped with a commit under way
+            offsets, self.uncommitted = self.uncommitted, {}
+            return bool(offsets) and await self._commit(offsets)
 
     async def wait_empty(self) -> None:
         """Faust calls this before it gives up partitions, and when it stops."""
@@ -101,13 +102,18 @@ class _Transport(driver.Transport):
     Consumer = _ConfirmingConsumer
 
 
+class _App(faust.App):
+    async def on_first_start(self) -> None:
+        """Faust would make folders for its tables, and there are none."""
+
+
 class PostsAgent:
     """Gives batches of records to `handle`, on a thread. Their offsets are committed only after it has returned."""
 
-    def __init__(self, cluster: Cluster, handle: Callable[[Fetch], None], session_seconds: float, folder: Path) -> None:
+    def __init__(self, cluster: Cluster, handle: Callable[[Fetch], None], session_seconds: float) -> None:
         self._handle = handle
         self._failure: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._app = _make_app(cluster, session_seconds, folder)
+        self._app = _make_app(cluster, session_seconds)
         self._consumer: Any = self._app.consumer
         posts = self._app.topic(cluster.topic(topics.POSTS), schema=_AsFetched(), acks=False)
         self._app.agent(posts, name="detect")(self._detect)
@@ -122,7 +128,8 @@ class PostsAgent:
             fetches = [await waiting.get(), *(waiting.get_nowait() for _ in range(waiting.qsize()))]
             records = list(chain.from_iterable(fetches))
             try:
-                if not self._failure.done():  # a later offset must never be committed over a batch that failed
+                # No later offset may be committed over a batch that failed.
+                if not (self._failure.done() or self._app.should_stop):
                     await asyncio.to_thread(self._handle, records)
                     self._consumer.confirm(records)
             except Exception as error:
@@ -159,17 +166,16 @@ class PostsAgent:
         return {tp.partition: end - self._consumer.handled[tp] for tp, end in ends.items() if end is not None}
 
 
-def _make_app(cluster: Cluster, session_seconds: float, folder: Path) -> faust.App:
+def _make_app(cluster: Cluster, session_seconds: float) -> faust.App:
     context = cluster.ssl_context()
     credentials: Any = context and faust.SSLCredentials(context)
     if cluster.sasl:
         credentials = faust.SASLCredentials(
             username=cluster.username, password=cluster.password, mechanism=cluster.sasl, ssl_context=context
         )
-    app = faust.App(
+    app = _App(
         cluster.topic("detection"),
         loop=asyncio.get_running_loop(),
-        datadir=folder,
         broker=[f"kafka://{address}" for address in cluster.addresses],
         broker_client_id="ghotona",
         broker_credentials=credentials,

@@ -5,11 +5,9 @@ import gc
 import logging
 import os
 import signal
-import tempfile
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 import uvloop
 
@@ -57,13 +55,12 @@ class Worker:
             self._current = published = PublishedPipeline(self.cluster, self.pipeline, self.open_published)
             tasks.append(published.follow_until)
         gc.freeze()  # or each full collection walks the lexicons, and posts wait for it
-        with tempfile.TemporaryDirectory(prefix="ghotona-") as unused_by_faust:
-            uvloop.run(self._serve(tasks, Path(unused_by_faust)))
+        uvloop.run(self._serve(tasks))
         log.info("Stopped")
 
-    async def _serve(self, tasks: list[Task], folder: Path) -> None:
+    async def _serve(self, tasks: list[Task]) -> None:
         self._stage = DetectionStage(self.cluster, self._current, self._metrics)
-        self._agent = PostsAgent(self.cluster, self._stage.handle, self.session_seconds, folder)
+        self._agent = PostsAgent(self.cluster, self._stage.handle, self.session_seconds)
         self._stop, stop_threads = asyncio.Event(), threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, self._on_signal)
