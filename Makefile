@@ -3,7 +3,7 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
 
-.PHONY: run test lint install pins
+.PHONY: run test lint install check-install reference pins
 
 run: .venv/.runtime
 	$(BIN)/ghotona run --sample
@@ -18,6 +18,16 @@ lint: .venv/.dev
 	$(BIN)/lint-imports --no-cache
 
 install: .venv/.runtime
+
+check-install: .venv/.runtime
+	$(BIN)/python -m tests.install.check $(ARGS)
+
+reference: .venv/.runtime
+	$(BIN)/python -m ghotona.reference docs/reference.md
+
+pins: .venv/.dev
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --upgrade --no-header --no-annotate \
+		pyproject.toml -o constraints.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

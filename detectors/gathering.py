@@ -8,7 +8,7 @@ import msgspec
 
 from detectors.clues import Clues
 from detectors.records import DHAKA, Event, Status
-from lexicons.districts import ABROAD
+from detectors.titles import title_of
 
 MAX_TERMS = 32
 MAX_WORDINGS = 16
@@ -18,7 +18,6 @@ _LEAST_NEWS = 0.25
 # Posts are seldom independent, so one more removes only this share of the doubt.
 _CONFIRMATION = 0.25
 _MOST_CONFIRMED = 0.99
-_UNTITLED = {"celebrating": "Celebration", "protesting": "Protest", "religious": "Religious gathering"}
 
 
 class Gathering(msgspec.Struct, tag="event"):
@@ -74,7 +73,7 @@ class Gathering(msgspec.Struct, tag="event"):
         event.place = _vote(self.places, alert.place)
         kind = _vote(self.kinds, clues.kind.title if clues.kind else None)
         self.family = self.family or (clues.kind.family if clues.kind else "")
-        event.title = _title(kind or _UNTITLED[event.label], event.place, event.district)
+        event.title = title_of(event, kind)
 
     def _add_terms(self, terms: dict[int, float]) -> None:
         for term, weight in terms.items():
@@ -110,11 +109,3 @@ def _vote(votes: dict[str, int], choice: str | None) -> str | None:
     if choice and (choice in votes or len(votes) < _MAX_CHOICES):
         votes[choice] = votes.get(choice, 0) + 1
     return max(votes, key=votes.__getitem__, default=None)
-
-
-def _title(kind: str, place: str | None, district: str | None) -> str:
-    if district == ABROAD:
-        return f"{kind} in {place}" if place else f"{kind} abroad"
-    if place:
-        return f"{kind} at {', '.join(filter(None, (place, district)))}"
-    return f"{kind} in {district}" if district else kind

@@ -95,7 +95,8 @@ def _foreign_words(tokens: Tokens) -> Indices:
 def _with_assamese_letters(tokens: Tokens) -> Indices:
     symbols = tokens.spellings.symbols & (FIRST - 1)
     places = np.flatnonzero((symbols == SYMBOL["ৰ"]) | (symbols == SYMBOL["ৱ"]))
-    return np.unique(_texts_of(tokens, np.searchsorted(tokens.spellings.starts, places, "right") - 1))
+    texts = _texts_of(tokens, np.searchsorted(tokens.spellings.starts, places, "right") - 1)
+    return np.flatnonzero(np.bincount(texts))
 
 
 def _texts_of(tokens: Tokens, few: Indices) -> Indices:

@@ -60,7 +60,7 @@ class Broker:
         self._config.write_text((HERE / "server.properties").read_text() + lines)
 
     def start(self) -> None:
-        java = [*_JAVA, "-cp", f"{_fetch_jars()}/*"]
+        java = [*_JAVA, "-cp", f"{fetch_jars()}/*"]
         if not (self._config.parent / "data" / "meta.properties").exists():
             arguments = ["format", "-t", _CLUSTER_ID, "-c", str(self._config), *self._format_arguments]
             subprocess.run([*java, "kafka.tools.StorageTool", *arguments], check=True, capture_output=True)
@@ -86,7 +86,7 @@ class Broker:
         self.stop(kill=True)
 
 
-def _fetch_jars() -> Path:
+def fetch_jars() -> Path:
     jars, pom = HOME / "jars", HERE / "pom.xml"
     fetched_for = jars / "pom.xml"
     if not fetched_for.exists() or fetched_for.read_bytes() != pom.read_bytes():
