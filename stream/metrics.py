@@ -9,6 +9,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
 
 from detectors.records import EVENT_LABELS, LABELS, LANGUAGES, Alert, Event
 from stream.drift import Drift
+from stream.refusals import REASONS
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 _DELAY_BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 300, 3600)
@@ -24,7 +25,9 @@ class Metrics:
         self._unsure = self._counter("unsure_alerts", "Alerts that the model was unsure of.", "label", LABELS)
         self._events = self._counter("events", "New events.", "label", EVENT_LABELS)
         self._revisions = self._counter("event_revisions", "Event revisions published.", "label", EVENT_LABELS)
-        self._dead_letters = self._counter("dead_letters", "Posts and records that could not be read.", "reason", ())
+        self._dead_letters = self._counter(
+            "dead_letters", "Posts and records that could not be read.", "reason", REASONS
+        )
         self._corrections = self._counter("corrections", "Corrections by analysts.", "label", LABELS)
         self._lag = self._gauge("consumer_lag_records", "Records not yet handled.", "stage", "partition")
         self._last_post = self._gauge("last_post_timestamp_seconds", "When a post last came; 0 before the first.")
