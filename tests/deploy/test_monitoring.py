@@ -1,4 +1,4 @@
-"""A real Prometheus scrapes two real workers and the console, and is asked what each panel asks."""
+"""A real Prometheus scrapes the running product, and is asked what each panel asks."""
 
 import json
 import math
@@ -107,3 +107,15 @@ def test_every_panel_has_data_counts_are_exact_over_a_restart_and_dead_workers_s
     with WorkerProcess(again, tmp_path):
         expected |= {"Workers": 1, "Workers on each model": 1, "Posts read": 11003, "Posts by language": 11003}
         shows(prometheus, expected)
+
+
+def test_the_embedded_runner_fills_every_panel_but_those_of_kafka(serve, start_prometheus):
+    service = serve()
+    service.send(post(PROTEST), *(post(NEUTRAL, f"n{number}") for number in range(5000)))
+    service.triage("report", text="kal dekha hobe mathe", label="protesting")
+    prometheus = start_prometheus({"ghotona": [httpx.URL(service.url).port]})
+    expected = {"Workers": 1, "Posts read": 5001, "New events": 1, "Corrections": 1, "Dead letters in this range": 0}
+    shows(prometheus, expected)
+    service.send(post(MAHFIL))
+    of_kafka = {"Lag, in records", "Lag by stage, in records", "Partitions being read"}
+    eventually(lambda: {title for title, _ in QUERIES} - set(with_data(prometheus)) == of_kafka)
