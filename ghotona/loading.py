@@ -1,15 +1,50 @@
 """Turns the settings into a pipeline."""
 
+import logging
+from functools import partial
 from pathlib import Path
 
-from detectors.models import SHIPPED, load_model, shipped_path
+from detectors.models import load_model
 from detectors.pipeline import Pipeline
 from lexicons.errors import GhotonaError
 from lexicons.files import read_folder
+from trainer.registry import ORIGINAL, Registry
+
+log = logging.getLogger(__name__)
 
 
 def open_pipeline(home: Path, model: str, lexicons: Path | None, keep_links: bool, neutral_sample: float) -> Pipeline:
-    path = shipped_path(model) if model in SHIPPED else Path(model)
-    if not path.is_file():
-        raise GhotonaError(f"There is no model {model!r}. Use one of {', '.join(SHIPPED)}, a version or a path.")
-    return Pipeline(load_model(path), read_folder(lexicons) if lexicons else None, keep_links, neutral_sample)
+    """`default` is the version promoted in `home`, if there is one."""
+    registry = Registry(home)
+    try:
+        opened = load_model(registry.path(model))
+    except GhotonaError as error:
+        if model == "default" and registry.history():
+            raise GhotonaError(f"{error} Or run `ghotona models rollback`, or use --model {ORIGINAL}.") from None
+        raise
+    return Pipeline(opened, read_folder(lexicons) if lexicons else None, keep_links, neutral_sample)
+
+
+class PromotedPipeline:
+    """Call it for the pipeline in force. Any model but `default` stays as it is."""
+
+    def __init__(self, home: Path, model: str, lexicons: Path | None, keep_links: bool, neutral_sample: float) -> None:
+        self._registry, self._follows = Registry(home), model == "default"
+        self._open = partial(
+            open_pipeline, home, lexicons=lexicons, keep_links=keep_links, neutral_sample=neutral_sample
+        )
+        self._version = self._registry.in_force() if self._follows else model
+        self._pipeline = self._open(model)
+
+    def __call__(self) -> Pipeline:
+        return self._pipeline
+
+    def update(self) -> None:
+        """Take up the promoted version. If it does not open this raises, and the old one goes on."""
+        from stream.kafka.models import warm_up
+
+        if self._follows and (version := self._registry.in_force()) != self._version:
+            pipeline = self._open(version)
+            warm_up(pipeline)
+            self._pipeline, self._version = pipeline, version
+            log.info("Took up a promoted model", extra={"model": pipeline.model.name})

@@ -69,7 +69,7 @@ class Reading:
             note(f"Interrupted. {self.account}")
         if kind is not None:
             return
-        if self.account.read or not self._unread_files:
+        if self.account.read or (self._files and not self._unread_files):
             note(self.account)
         if self._unread_files or self.account.rejected:
             raise click.exceptions.Exit(EXIT_UNREAD_FILE if self._unread_files else EXIT_BAD_ROWS)

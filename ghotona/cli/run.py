@@ -42,7 +42,7 @@ def command(files: tuple[Path, ...], sample: bool, options: ReadOptions, **setti
         raise click.UsageError("The sample is made up, and is kept apart from real posts. Give files or --sample.")
     from ghotona.console.server import listen, serve, url_of
     from ghotona.console.service import Service
-    from ghotona.loading import open_pipeline
+    from ghotona.loading import PromotedPipeline
     from stream.kafka.models import warm_up
     from stream.logs import configure_logs
     from stream.service.embedded import Embedded
@@ -50,12 +50,13 @@ def command(files: tuple[Path, ...], sample: bool, options: ReadOptions, **setti
 
     configure_logs(settings["log_level"])
     listener = listen(settings["host"], settings["port"], settings["token"])
-    pipeline = open_pipeline(**{setting.name: settings[setting.name] for setting in DETECTION})
-    warm_up(pipeline)
+    pipeline = PromotedPipeline(**{setting.name: settings[setting.name] for setting in DETECTION})
+    warm_up(pipeline())
     database = Database(settings["home"] / FILE_NAMES["sample" if sample else "embedded"], claim=True)
-    service = Service(Embedded(database, lambda: pipeline), options, settings["quiet_minutes"], sample)
+    service = Service(Embedded(database, pipeline), options, settings["quiet_minutes"], sample)
     loads = []
     with closing(service):
+        service.chores.repeat("model update", pipeline.update, 1)
         if sample:
             service.loader.start(SAMPLE, "the sample", DEFAULT_OPTIONS)[1].result()
             _open_browser(url_of(listener))

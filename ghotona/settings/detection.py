@@ -12,7 +12,7 @@ HOME = Setting(
     Path(".ghotona"),
     "The folder for the database and trained models.",
 )
-MODEL = Setting("model", str, "default", "default, paper-bnb, paper-svm, paper-dt, a version or a path.", "NAME")
+MODEL = Setting("model", str, "default", "default (the promoted one), shipped, paper-bnb, paper-svm, paper-dt, a version or a path.", "NAME")
 LEXICONS = Setting(
     "lexicons",
     click.Path(exists=True, file_okay=False, path_type=Path),
@@ -26,6 +26,12 @@ NEUTRAL_SAMPLE = Setting(
     0.01,
     "The share of confidently neutral posts that keep their text, for finding missed events.",
     "SHARE",
+)
+SENTIMENT_MODEL = Setting(
+    "sentiment_model",
+    click.Path(exists=True, dir_okay=False, path_type=Path),
+    None,
+    "A model from `ghotona sentiment train`, in place of the VADER rules.",
 )
 
 DETECTION = (HOME, MODEL, LEXICONS, KEEP_LINKS, NEUTRAL_SAMPLE)

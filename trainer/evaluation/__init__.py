@@ -1,0 +1,1 @@
+"""Judges the detector on labelled posts."""

@@ -1,0 +1,113 @@
+"""One run of the trainer: fit every model, judge the default one, record the version and promote it if it passes."""
+
+import datetime as dt
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import msgspec
+
+from detectors.default_model import DefaultModel
+from detectors.modelfile import ModelFile
+from detectors.models import SHIPPED, open_model
+from detectors.pipeline import Pipeline
+from lexicons.errors import GhotonaError
+from trainer.bundled import gate_posts
+from trainer.candidates import Fitter, answers, fit_and_judge
+from trainer.fingerprints import was_trained_on
+from trainer.material import Material, checksum, marks_of
+from trainer.registry import ORIGINAL, Announce, Registry, Version
+
+MAX_POSTS = 200_000
+
+
+@dataclass
+class Trainer:
+    """`start` is the model to go on from, as `--model` names it, or None to start from nothing."""
+
+    registry: Registry
+    start: str | None = "default"
+    promotes: bool = True
+    announce: Announce | None = None
+    say: Callable[[str], None] = lambda _progress: None
+
+    def has_tried(self, material: Material) -> bool:
+        """So that a service neither repeats a refusal nor undoes a rollback."""
+        latest = self.registry.version([ORIGINAL, *self.registry.names()][-1])
+        return latest.inputs == material.digest if latest else not material
+
+    def train(self, material: Material) -> Version:
+        if len(material.posts) > MAX_POSTS:
+            raise GhotonaError(f"The trainer takes {MAX_POSTS:,} posts at most. Train on one part after another.")
+        with self.registry.changing():
+            version, models = self._fit(material)
+            self.registry.add(version, models)
+            if version.passed and self.promotes:
+                try:
+                    self.registry.promote(version.name, self.announce)
+                except GhotonaError:
+                    self.registry.discard(version.name)  # so that it counts as not tried
+                    raise
+        return version
+
+    def _fit(self, material: Material) -> tuple[Version, dict[str, ModelFile]]:
+        registry, name, posts = self.registry, self.registry.next_name(), material.posts
+        rival, parent = registry.in_force(), self._parent(material)
+        parents, record = self._models_of(parent), registry.version(parent or ORIGINAL)
+        carried = parents["default"].meta.get("lexicons", {}) if parents else {}
+        own = carried if material.lexicons is None else material.lexicons
+        rival_model = ModelFile.load(registry.path("default"))
+        Pipeline(open_model(rival_model), own)  # a bad entry is reported before the work
+
+        known = self._corrections_in(rival)
+        is_old = [mark in known for mark in marks_of(posts)]
+        old, new = ([post for post, seen in zip(posts, is_old, strict=True) if seen == side] for side in (True, False))
+        fitter = Fitter(name, parents, own)
+        candidate, verdict = fit_and_judge(fitter, old, new, rival_model, self.say)
+        self.say("Fitting the paper's models.")
+        models = {"default": candidate} | {algorithm: fitter.paper(algorithm, posts) for algorithm in SHIPPED[1:]}
+
+        scores = {kind: answers(model, gate_posts()).scores() for kind, model in models.items()}
+        files_add = not parents or not was_trained_on(parents["default"], [post.text for post in material.filed]).all()
+        inherited = record.corrections if record else []
+        return Version(
+            name=name,
+            created_at=dt.datetime.now(dt.UTC).replace(microsecond=0),
+            parent=parent,
+            base=name if files_add else record.base if record else parent or name,
+            compared_with=rival,
+            passed=verdict.passed,
+            reason=verdict.reason,
+            data=material.sources,
+            lexicons={file: checksum(text) for file, text in own.items()},
+            checks=msgspec.to_builtins(verdict.checks),
+            scores={kind: {"accuracy": found.accuracy, "event_f1": found.mean_f1} for kind, found in scores.items()},
+            still_wrong=int((~answers(candidate, posts).right).sum()),
+            corrections=inherited if material.corrections is None else sorted(marks_of(material.corrections)),
+            inputs=material.digest,
+        ), models
+
+    def _parent(self, material: Material) -> str | None:
+        if self.start != "default":
+            return self.start
+        name = self.registry.in_force()
+        record = self.registry.version(name)
+        if record and material.corrections is not None and set(record.corrections) - {*marks_of(material.corrections)}:
+            self.say(f"A correction that {name} learned has been withdrawn, so training starts from {record.base}.")
+            return record.base
+        return name
+
+    def _corrections_in(self, name: str) -> set[int]:
+        record = self.registry.version(name)
+        return set(record.corrections) if record else set()
+
+    def _models_of(self, parent: str | None) -> dict[str, ModelFile]:
+        """A model given by its path has no paper's models of its own, so the shipped ones go with it."""
+        if parent is None:
+            return {}
+        default = ModelFile.load(self.registry.path(parent))
+        if default.kind != DefaultModel.KIND:
+            raise GhotonaError(f"Training refits the paper's models too, and cannot start from {parent}. Omit --model.")
+        family = parent if self.registry.version(parent) else ORIGINAL
+        return {"default": default} | {
+            kind: ModelFile.load(self.registry.path(f"{family}/{kind}")) for kind in SHIPPED[1:]
+        }
