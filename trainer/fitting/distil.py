@@ -27,7 +27,7 @@ TEACHERS = 4
 _TEACHER_TEMPERATURE = 1.3
 _PRESUMED_NEUTRAL, _UNLABELLED, _SPLICED, _PADDED, _FOR_THE_SCREEN = 40_000, 70_000, 60_000, 4_000, 200_000
 # The written posts are the only ones in the style that users bring.
-_WRITTEN_REPEATS = 2
+_WRITTEN_REPEATS = 3
 
 
 def distil(

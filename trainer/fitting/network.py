@@ -20,7 +20,7 @@ class Schedule:
     batch: int = 128
     embedding_rate: float = 0.2
     dense_rate: float = 0.003
-    feature_dropout: float = 0.3
+    feature_dropout: float = 0.4
     token_dropout: float = 0.08
     status_weight: float = 0.5
     weight_decay: float = 0.05
