@@ -37,10 +37,11 @@ class Detector:
         home: str | Path = HOME.default,
         keep_links: bool = False,
         neutral_sample: float = NEUTRAL_SAMPLE.default,
+        sentiment_model: str | Path | None = None,
     ) -> None:
         """The arguments are the settings of the same names."""
-        folder = Path(lexicons) if lexicons else None
-        self._pipeline = open_pipeline(Path(home), str(model), folder, keep_links, neutral_sample)
+        folder, sentiment = (Path(path) if path else None for path in (lexicons, sentiment_model))
+        self._pipeline = open_pipeline(Path(home), str(model), folder, keep_links, neutral_sample, sentiment)
 
     def detect(self, posts: Input | Iterable[Input]) -> list[Alert]:
         """One alert for each text, `Post` or mapping with a post's fields, in order.

@@ -1,19 +1,27 @@
 """Turns the settings into a pipeline."""
 
 import logging
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 
 from detectors.models import load_model
 from detectors.pipeline import Pipeline
 from lexicons.errors import GhotonaError
 from lexicons.files import read_folder
+from lexicons.sentiment import SentimentScorer
 from trainer.registry import ORIGINAL, Registry
 
 log = logging.getLogger(__name__)
 
 
-def open_pipeline(home: Path, model: str, lexicons: Path | None, keep_links: bool, neutral_sample: float) -> Pipeline:
+def open_pipeline(
+    home: Path,
+    model: str,
+    lexicons: Path | None,
+    keep_links: bool,
+    neutral_sample: float,
+    sentiment_model: Path | None = None,
+) -> Pipeline:
     """`default` is the version promoted in `home`, if there is one."""
     registry = Registry(home)
     try:
@@ -22,16 +30,35 @@ def open_pipeline(home: Path, model: str, lexicons: Path | None, keep_links: boo
         if model == "default" and registry.history():
             raise GhotonaError(f"{error} Or run `ghotona models rollback`, or use --model {ORIGINAL}.") from None
         raise
-    return Pipeline(opened, read_folder(lexicons) if lexicons else None, keep_links, neutral_sample)
+    own = read_folder(lexicons) if lexicons else None
+    return Pipeline(
+        opened, own, keep_links, neutral_sample, _open_sentiment(sentiment_model) if sentiment_model else None
+    )
+
+
+def _open_sentiment(path: Path) -> SentimentScorer:
+    from trainer.sentiment.model import SentimentModel
+
+    if not (model := SentimentModel.load(path)).is_polar:
+        raise GhotonaError(f"{path} cannot stand in for the rules. Train one whose labels are positive and negative.")
+    return model
 
 
 class PromotedPipeline:
     """Call it for the pipeline in force. Any model but `default` stays as it is."""
 
-    def __init__(self, home: Path, model: str, lexicons: Path | None, keep_links: bool, neutral_sample: float) -> None:
+    def __init__(
+        self,
+        home: Path,
+        model: str,
+        lexicons: Path | None,
+        keep_links: bool,
+        neutral_sample: float,
+        sentiment_model: Path | None = None,
+    ) -> None:
         self._registry, self._follows = Registry(home), model == "default"
-        self._open = partial(
-            open_pipeline, home, lexicons=lexicons, keep_links=keep_links, neutral_sample=neutral_sample
+        self._open: Callable[[str], Pipeline] = lambda name: open_pipeline(
+            home, name, lexicons, keep_links, neutral_sample, sentiment_model
         )
         self._version = self._registry.in_force() if self._follows else model
         self._pipeline = self._open(model)

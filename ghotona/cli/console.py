@@ -42,8 +42,13 @@ def command(options: ReadOptions, **settings: Any) -> None:
     # A post that an analyst tries meets the model that the workers use.
     first = open_pipeline(**{setting.name: settings[setting.name] for setting in DETECTION})
     own = read_folder(settings["lexicons"]) if settings["lexicons"] else None
+    sentiment = first.lexicons.sentiment if settings["sentiment_model"] else None
+
+    def open_published(file: bytes) -> Pipeline:
+        return Pipeline(load_model(file), own, sentiment=sentiment)
+
     follows = settings["model"] == "default"
-    published = PublishedPipeline(cluster, first, lambda file: Pipeline(load_model(file), own)) if follows else None
+    published = PublishedPipeline(cluster, first, open_published) if follows else None
     database = Database(settings["home"] / FILE_NAMES["kafka"], claim=True)
     mirror = Mirror(database, published or (lambda: first), cluster, settings["keep_links"])
     with closing(Service(mirror, options, settings["quiet_minutes"])) as service:

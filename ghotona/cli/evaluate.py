@@ -7,7 +7,7 @@ import click
 
 from ghotona.cli.output import note, on_terminal, print_table, write_json_lines
 from ghotona.cli.reading import FILE, Reading
-from ghotona.settings.detection import HOME, LEXICONS, MODEL
+from ghotona.settings.detection import HOME, LEXICONS, MODEL, SENTIMENT_MODEL
 from ghotona.settings.input import LABELLED_INPUT, with_input
 from lexicons.errors import GhotonaError
 from stream.archives.options import ReadOptions
@@ -17,7 +17,7 @@ from stream.archives.options import ReadOptions
 @click.argument("files", nargs=-1, type=FILE, required=True)
 @click.option("--report", type=click.Path(dir_okay=False, path_type=Path), help="Also write an HTML report here.")
 @click.option("--json/--table", "as_json", default=None, help="By default, tables on a terminal and JSON elsewhere.")
-@with_input(HOME, MODEL, LEXICONS, *LABELLED_INPUT)
+@with_input(HOME, MODEL, LEXICONS, SENTIMENT_MODEL, *LABELLED_INPUT)
 def command(
     files: tuple[Path, ...], report: Path | None, as_json: bool | None, options: ReadOptions, model: str, **shared: Any
 ) -> None:
@@ -37,10 +37,9 @@ def command(
     from trainer.evaluation.layout import brief, sections
     from trainer.report.document import write_report
 
-    chosen, *others = (
-        open_pipeline(model=name, keep_links=False, neutral_sample=0, **shared)
-        for name in dict.fromkeys([model, *SHIPPED])
-    )
+    shared |= {"keep_links": False, "neutral_sample": 0}
+    chosen = open_pipeline(model=model, **shared)
+    others = [open_pipeline(model=name, **shared | {"sentiment_model": None}) for name in SHIPPED if name != model]
     with Reading(files, options) as reading:
         if not (posts := reading.labelled()):
             raise GhotonaError("There is no labelled post to score. Give a file with a text and a label column.")

@@ -34,15 +34,17 @@ def command(
     from stream.logs import configure_logs
 
     own = read_folder(lexicons) if lexicons else None
+    first = open_pipeline(home, model, lexicons, keep_links, neutral_sample, settings["sentiment_model"])
+    sentiment = first.lexicons.sentiment if settings["sentiment_model"] else None
 
     def open_published(file: bytes) -> Pipeline:
-        return Pipeline(load_model(file), own, keep_links, neutral_sample)
+        return Pipeline(load_model(file), own, keep_links, neutral_sample, sentiment)
 
     configure_logs(settings["log_level"])
     Worker(
         cluster=cluster_from(settings),
         address=Address(settings["metrics_host"], settings["metrics_port"], settings["metrics_token"]),
-        pipeline=open_pipeline(home, model, lexicons, keep_links, neutral_sample),
+        pipeline=first,
         open_published=open_published if model == "default" else None,
         session_seconds=settings["session_timeout"],
     ).run()

@@ -12,7 +12,13 @@ HOME = Setting(
     Path(".ghotona"),
     "The folder for the database and trained models.",
 )
-MODEL = Setting("model", str, "default", "default (the promoted one), shipped, paper-bnb, paper-svm, paper-dt, a version or a path.", "NAME")
+MODEL = Setting(
+    "model",
+    str,
+    "default",
+    "default (the promoted one), shipped, paper-bnb, paper-svm, paper-dt, a version or a path.",
+    "NAME",
+)
 LEXICONS = Setting(
     "lexicons",
     click.Path(exists=True, file_okay=False, path_type=Path),
@@ -34,4 +40,4 @@ SENTIMENT_MODEL = Setting(
     "A model from `ghotona sentiment train`, in place of the VADER rules.",
 )
 
-DETECTION = (HOME, MODEL, LEXICONS, KEEP_LINKS, NEUTRAL_SAMPLE)
+DETECTION = (HOME, MODEL, LEXICONS, KEEP_LINKS, NEUTRAL_SAMPLE, SENTIMENT_MODEL)

@@ -1,0 +1,86 @@
+import json
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from detectors.models import shipped_path
+from ghotona import Detector
+from ghotona.cli import main
+from lexicons.errors import GhotonaError
+from trainer.sentiment.encoder import Encoder
+
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+PRAISE = "গানটা চমৎকার ছিল"
+
+
+def test_a_trained_model_scores_new_texts_in_either_script(sentiment, reviews, write_table):
+    trained = sentiment("train", reviews()).figures
+    assert (trained["rows"], trained["accuracy"], trained["baseline_accuracy"]) == (100, 1, 0.6)
+    posts = write_table("posts.csv", ("id", "text"), ("a", PRAISE), ("b", "natok ta khub faltu chilo"))
+    first, second = sentiment("score", posts).lines
+    assert (first["id"], first["label"], second["id"], second["label"]) == ("a", "positive", "b", "negative")
+    assert first["sentiment"] == pytest.approx(2 * first["confidence"] - 1, abs=1e-3) and second["sentiment"] < 0
+    assert sentiment("score", "--text", PRAISE).figures == first | {"id": None}
+
+
+def test_a_model_holds_plain_numbers_and_no_word_of_its_texts(sentiment, reviews, tmp_path):
+    sentiment("train", reviews(), "-o", "model.npz")
+    assert {array.dtype.kind for array in np.load(tmp_path / "model.npz", allow_pickle=False).values()} <= set("fiu")
+    assert "দোকান".encode() not in (tmp_path / "model.npz").read_bytes()
+
+
+def test_the_detector_uses_a_model_in_place_of_the_rules(sentiment, reviews):
+    sentiment("train", reviews(labels=("negative", "positive")), "-o", "contrary.npz")
+    detector = Detector(sentiment_model="contrary.npz")
+    [alert] = detector.detect([PRAISE])
+    assert alert.sentiment < 0 < Detector().detect([PRAISE])[0].sentiment
+    assert min(detector.explain(PRAISE).tokens, key=lambda token: token.valence).token == "চমৎকার"
+    assert detector.explain("???").alert.label != "protesting"
+    said = CliRunner().invoke(main, ["detect", "--sentiment-model", "contrary.npz", "--text", PRAISE])
+    assert json.loads(said.stdout)["sentiment"] == alert.sentiment
+
+
+def test_a_model_of_other_labels_scores_but_gives_the_detector_no_sentiment(sentiment, reviews):
+    sentiment("train", reviews(labels=("glad", "cross")), "--all-labels", "-o", "moods.npz")
+    scored = sentiment("score", "--sentiment-model", "moods.npz", "--text", PRAISE).figures
+    assert (scored["label"], scored["sentiment"]) == ("glad", None)
+    with pytest.raises(GhotonaError, match="positive and negative"):
+        Detector(sentiment_model="moods.npz")
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [((), "ghotona sentiment train"), (("--sentiment-model", shipped_path("paper-dt")), "not a sentiment model")],
+)
+def test_scoring_without_a_sentiment_model_gets_a_clear_message(sentiment, more, message):
+    run = sentiment("score", "--text", PRAISE, *more)
+    assert run.status == 1 and message in run.said
+
+
+def test_an_encoder_lets_a_model_judge_words_that_it_never_saw(sentiment, write_table):
+    pytest.importorskip("transformers")
+    praise = "great wonderful excellent lovely superb amazing delightful brilliant"
+    blame = "awful terrible horrible bad disgusting dreadful poor nasty"
+    sides = {"positive": praise.split(), "negative": blame.split()}
+    rows = [
+        (f"the {thing} was {word}", side)
+        for side in sides
+        for word in sides[side]
+        for thing in ("meal", "film", "song")
+    ]
+    file = write_table("english.csv", ("text", "sentiment"), *rows)
+    assert sentiment("train", file, "--encoder", SMALL_ENCODER).figures["encoder"] == SMALL_ENCODER
+    # Neither the rules nor the training texts know these words.
+    posts = write_table(
+        "posts.csv",
+        ("text",),
+        *((f"the show was {word}",) for word in ("exquisite", "phenomenal", "appalling", "atrocious")),
+    )
+    assert [line["label"] for line in sentiment("score", posts).lines] == ["positive"] * 2 + ["negative"] * 2
+
+
+def test_a_folder_that_holds_no_encoder_gets_a_clear_message(tmp_path):
+    pytest.importorskip("transformers")
+    with pytest.raises(GhotonaError, match="cannot be loaded"):
+        Encoder(str(tmp_path))

@@ -1,0 +1,1 @@
+"""The two sentiment papers as tools, and our own method beside them."""

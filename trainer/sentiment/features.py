@@ -1,0 +1,50 @@
+"""What our method sees of a text: its tokens' character n-grams, the rules' score and an encoder's numbers."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.preprocessing import normalize
+
+from lexicons.sentiment import VaderRules
+from lexicons.tokens import Tokens
+from trainer.sentiment.encoder import Encoder
+from trainer.sentiment.words import in_own_script, token_strings
+
+SLOTS = 1 << 20
+# Hashed, so that a saved model lists none of its training texts' words.
+_GRAMS = HashingVectorizer(analyzer="char_wb", ngram_range=(2, 5), n_features=SLOTS, alternate_sign=False, norm=None)
+
+
+class Features(NamedTuple):
+    """A row for each text, of n-gram counts and of dense numbers, the first of which is the rules' score."""
+
+    counts: sparse.csr_matrix
+    dense: np.ndarray
+
+
+@cache
+def _rules() -> VaderRules:
+    return VaderRules({})
+
+
+def features_of(tokens: Tokens, encoder: Encoder | None) -> Features:
+    read = in_own_script(tokens)
+    grams, kinds = token_grams(read)
+    uses = sparse.csr_matrix((np.ones(len(kinds)), (read.owners, kinds)), (len(read.texts), grams.shape[0]))
+    embedded = [encoder.embed(read.texts)] if encoder else []
+    return Features(uses @ grams, np.column_stack([_rules().compound(tokens), *embedded]).astype(np.float32))
+
+
+def token_grams(tokens: Tokens) -> tuple[sparse.csr_matrix, list[int]]:
+    """The n-grams of each distinct token, cut only once, and each token's row among them."""
+    rows = {"": 0}  # scikit-learn refuses an empty batch
+    kinds = [rows.setdefault(token, len(rows)) for token in token_strings(tokens)]
+    return _GRAMS.transform(rows), kinds
+
+
+def weighted(counts: sparse.csr_matrix, idf: np.ndarray) -> sparse.csr_matrix:
+    """TF-IDF, in which a repeat counts for less."""
+    return normalize(counts.log1p() @ sparse.diags(idf))

@@ -1,0 +1,59 @@
+"""A saved sentiment model. It is a `SentimentScorer`, so the detector can use it in place of the VADER rules."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy.special import softmax
+
+from detectors.modelfile import ModelFile
+from lexicons.arrays import Indices
+from lexicons.errors import GhotonaError
+from lexicons.sentiment import Scores
+from lexicons.tokens import Tokens
+from trainer.sentiment.encoder import Encoder
+from trainer.sentiment.features import Features, features_of, token_grams, weighted
+from trainer.sentiment.labels import NEGATIVE, POSITIVE
+from trainer.sentiment.words import in_own_script
+
+
+class SentimentModel:
+    KIND = "sentiment"
+
+    def __init__(self, file: ModelFile, encoder: Encoder | None) -> None:
+        self.file, self._encoder = file, encoder
+        self.labels: list[str] = file.meta["labels"]
+        self.is_polar = POSITIVE in self.labels and NEGATIVE in self.labels
+        self.signs = np.array([(label == POSITIVE) - (label == NEGATIVE) for label in self.labels], float)
+        names = ("slots", "idf", "gram_weights", "dense_weights", "biases")
+        self._slots, self._idf, self._gram_weights, self._dense_weights, self._biases = (file.arrays[n] for n in names)
+        if len(self._dense_weights) != 1 + (encoder.width if encoder else 0):
+            raise GhotonaError("The encoder is not the one that this model was trained with. Train it again.")
+
+    @classmethod
+    def load(cls, path: Path) -> "SentimentModel":
+        file = ModelFile.load(path)
+        if file.kind != cls.KIND:
+            raise GhotonaError(f"{path} is not a sentiment model. Make one with `ghotona sentiment train`.")
+        try:
+            return cls(file, Encoder(file.meta["encoder"]) if file.meta["encoder"] else None)
+        except KeyError as missing:
+            raise GhotonaError(f"{path} lacks its {missing}. Copy or train it again.") from None
+
+    def chances(self, tokens: Tokens) -> np.ndarray:
+        """A row for each text, and a column for each of `labels`."""
+        return self.judge(features_of(tokens, self._encoder))
+
+    def judge(self, features: Features) -> np.ndarray:
+        grams = weighted(features.counts[:, self._slots], self._idf)
+        return softmax(grams @ self._gram_weights + features.dense @ self._dense_weights + self._biases, axis=1)
+
+    def compound(self, tokens: Tokens) -> Scores:
+        """The chance of positive less that of negative. A text with no token has no sentiment."""
+        return self.chances(tokens) @ self.signs * (np.diff(tokens.bounds) > 0)
+
+    def valences(self, tokens: Tokens) -> tuple[Indices, Scores]:
+        """How far each token, read alone, leans to positive. The encoder's part belongs to no one token."""
+        read = in_own_script(tokens)
+        grams, kinds = token_grams(read if np.array_equal(read.bounds, tokens.bounds) else tokens)
+        leanings = weighted(grams[:, self._slots], self._idf) @ self._gram_weights @ self.signs
+        return np.arange(len(tokens)), leanings[kinds]
