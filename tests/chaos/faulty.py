@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 
 from detectors.grouping import Grouper
 from detectors.pipeline import Pipeline
@@ -27,6 +28,8 @@ def stall_in_grouping():
     add = Grouper.add
 
     def stalling(self, alerts):
+        if threading.current_thread() is threading.main_thread():
+            return add(self, alerts)  # the worker is only warming up
         Grouper.add = add
         changes = add(self, alerts)
         print("Stalling", flush=True)
