@@ -9,20 +9,26 @@ from scipy import optimize, sparse, special
 
 from detectors.network import Network
 from detectors.records import LABELS
-from lexicons.arrays import Indices
+from lexicons.arrays import Indices, bounds_of, ranges
 from trainer.fitting.examples import Examples
 from trainer.fitting.network import Schedule
 
 _COMMON = 20  # a feature seen this often in the old posts is twice as dear to move
+_MOST_REHEARSED = 1200
 _POSTS_AT_ONCE = 200
 
 
-def nudge_network(network: Network, new: Examples, old: Examples, pull: float, iterations: int = 25) -> None:
+def nudge_network(network: Network, new: Examples, old: Examples, pull: float, iterations: int = 20) -> None:
     """Changes `network` in place. The targets of `old` are set aside for the network's own answers."""
     new_rows, old_rows = network.rows(new.token_hashes), network.rows(old.token_hashes)
     free = np.unique(new_rows)
     ease = (1 + np.bincount(old_rows.ravel(), minlength=len(network.embeddings))[free] / _COMMON) ** -0.5
-    parts = [*_parts(network, new, free, ease, False), *_parts(network, old, free, ease, True)]
+    exposed = _most_exposed(old_rows, old.bounds, np.bincount(free, ease**2, len(network.embeddings)))
+    parts = [
+        _Part(network, examples, posts[start : start + _POSTS_AT_ONCE], free, ease, keep=examples is old)
+        for examples, posts in ((new, np.arange(len(new))), (old, exposed))
+        for start in range(0, len(posts), _POSTS_AT_ONCE)
+    ]
     shape = (len(free), network.embeddings.shape[1])
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
@@ -41,17 +47,17 @@ class _Part:
     """Some posts: their tokens' vectors now, and the matrix that adds a change of the `touched` embeddings to them."""
 
     def __init__(
-        self, network: Network, examples: Examples, posts: slice, free: Indices, ease: np.ndarray, keep: bool
+        self, network: Network, examples: Examples, posts: Indices, free: Indices, ease: np.ndarray, keep: bool
     ) -> None:
-        bounds = examples.bounds[posts.start : posts.stop + 1]
-        rows = network.rows(examples.token_hashes[:, bounds[0] : bounds[-1]])
+        lengths = np.diff(examples.bounds)[posts]
+        rows = network.rows(examples.token_hashes[:, ranges(examples.bounds[posts], lengths)])
         features, tokens = np.nonzero(np.isin(rows, free))
         columns = np.searchsorted(free, rows[features, tokens])
         self._touched, places = np.unique(columns, return_inverse=True)
         self._bag = sparse.csr_array(
             (ease[columns].astype(np.float32), (tokens, places)), (rows.shape[1], len(self._touched))
         )
-        self._network, self._vectors, self._bounds = network, network.embed(rows), bounds - bounds[0]
+        self._network, self._vectors, self._bounds = network, network.embed(rows), bounds_of(lengths)
         own = np.exp(_log_chances(network.forward(self._vectors, self._bounds).scores))
         weights = examples.weights[posts, None] * np.ones(own.shape[1], np.float32)
         weights[:, len(LABELS) :] *= Schedule.status_weight
@@ -67,9 +73,10 @@ class _Part:
         return -float((self._targets * logs).sum(dtype=np.float64))
 
 
-def _parts(network: Network, examples: Examples, free: Indices, ease: np.ndarray, keep: bool) -> list[_Part]:
-    starts = range(0, len(examples), _POSTS_AT_ONCE)
-    return [_Part(network, examples, slice(start, start + _POSTS_AT_ONCE), free, ease, keep) for start in starts]
+def _most_exposed(rows: Indices, bounds: Indices, exposures: np.ndarray) -> Indices:
+    """The old posts that a change can move most. Rehearsing the others would only take time."""
+    sums = np.concatenate([[0], np.cumsum(exposures[rows].sum(axis=0))])
+    return np.argsort(-np.diff(sums[bounds]) / np.sqrt(1 + np.diff(bounds)), kind="stable")[:_MOST_REHEARSED]
 
 
 def _heads(values: np.ndarray) -> list[np.ndarray]:

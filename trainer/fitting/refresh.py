@@ -1,38 +1,38 @@
 """Teaches a default model new posts, with nothing but the installed package, and keeps what it knew.
 
-Both stages rehearse the bundled posts with their own answers as the targets, so a refresh has no aim but the new posts.
+It rehearses the bundled posts with its own answers as the targets, so a refresh has no aim but the new posts.
 """
 
 import random
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, pairwise
 
 import numpy as np
 from msgspec.structs import replace as replace_fields
+from scipy import special
 
-from detectors.classifier import NEUTRAL
 from detectors.default_model import DefaultModel
 from detectors.features import Lexicons
 from detectors.modelfile import ModelFile
 from detectors.pipeline import Pipeline
 from detectors.records import LabelledPost
-from detectors.screen import STRETCH, Screen
+from detectors.screen import Screen
+from lexicons.arrays import slots
 from lexicons.files import OwnLexicons
 from trainer.answers import Answers
 from trainer.bundled import rehearsal_posts
 from trainer.fitting.default import default_model_file, examples_of
+from trainer.fitting.examples import Examples
 from trainer.fitting.network import trainable
 from trainer.fitting.nudge import nudge_network
 from trainer.fitting.romanise import Romaniser
-from trainer.fitting.screen import fit_screen
 
 # How hard the weights are drawn to the parent's, from the usual to the gentlest.
 PULLS = (2.0, 16.0, 100.0)
 _WEIGHT_OF_A_LESSON, _LEAST_WEIGHT = 3, 30
 _MOST_COPIES, _MOST_EXAMPLES = 40, 800
 _WORDS_DROPPED = 0.15
-# The screen learns the events that it gives less than this many times the chance at which it clears a post.
-_SCREEN_MARGIN = 5
+_SCREEN_STEP = 2.0**-10  # whole steps keep its sums exact
 
 
 def refresh(parent: ModelFile, posts: Sequence[LabelledPost], own: OwnLexicons, pull: float = PULLS[0]) -> ModelFile:
@@ -48,12 +48,12 @@ def refresh(parent: ModelFile, posts: Sequence[LabelledPost], own: OwnLexicons, 
     if not lessons:
         return parent
     copies = int(np.clip(_MOST_EXAMPLES // len(lessons), 3, _MOST_COPIES))
-    varied, old = _with_variants(lessons, copies, rehearsed), [*rehearsed, *known]
-    new = examples_of(varied, lexicons)
+    varied = _with_variants(lessons, copies, rehearsed)
+    new, old = examples_of(varied, lexicons), examples_of([*rehearsed, *known], lexicons)
     new.weights *= max(_WEIGHT_OF_A_LESSON, _LEAST_WEIGHT / len(lessons)) / copies
     network = trainable(model.network)
-    nudge_network(network, new, examples_of(old, lexicons), pull)
-    screen = _opened(model, varied, old, lexicons)
+    nudge_network(network, new, old, pull)
+    screen = _opened(model.first_stage, [post.text for post in varied if post.label != "neutral"], old, lexicons)
     return ModelFile(parent.kind, parent.meta, parent.arrays | default_model_file(network, screen, model.name).arrays)
 
 
@@ -72,17 +72,17 @@ def _with_variants(posts: Sequence[LabelledPost], copies: int, old: list[Labelle
     return [*posts, *(variant(post, copy % 3 == 2) for post in posts for copy in range(1, copies))]
 
 
-def _opened(model: DefaultModel, new: list[LabelledPost], old: list[LabelledPost], lexicons: Lexicons) -> Screen:
-    """The screen only learns to let the new events through: turning a post down is the network's job."""
-    screen = model.first_stage
-    low = screen.event_chances(lexicons.features([post.text for post in new])) < _SCREEN_MARGIN * model.clear_below
-    events = [post for post in compress(new, low) if post.label != "neutral"]
-    if not events:
-        return screen
-    examples, rehearsed = examples_of([*events, *old], lexicons), slice(len(events), None)
-    features = lexicons.features([post.text for post in old])
-    examples.targets[rehearsed, NEUTRAL] = 1 - screen.event_chances(features)
-    examples.weights[rehearsed] = np.diff(features.tokens.bounds) <= STRETCH  # a longer post's chance is not its sum
-    weights = np.maximum(fit_screen(screen, examples, iterations=20).weights, screen.weights)
-    weights[-1] = screen.weights[-1]
-    return Screen(weights)
+def _opened(screen: Screen, events: list[str], old: Examples, lexicons: Lexicons) -> Screen:
+    """The screen only learns to let the new events through: turning a post down is the network's job.
+
+    What an event lacks of an even chance goes to its rarest features, as a common one would let unlike posts in.
+    """
+    features = lexicons.features(events)
+    lacks = -special.logit(screen.event_chances(features))
+    counts = np.bincount(slots(old.screen_hashes, screen.bits).ravel(), minlength=len(screen.weights))
+    columns, added = slots(np.array(features.screen_hashes()), screen.bits), np.zeros(len(screen.weights))
+    for lack, (start, end) in zip(lacks, pairwise(features.tokens.bounds), strict=True):
+        own = columns[:, start:end].ravel()
+        shares = 1 / (1 + counts[own])
+        np.add.at(added, own, max(0, lack - added[own].sum()) * shares / shares.sum())
+    return Screen(screen.weights + ((added / _SCREEN_STEP).round() * _SCREEN_STEP).astype(np.float32))
