@@ -21,11 +21,11 @@ from trainer.fitting.default import default_model_file, examples_of, retyped
 from trainer.fitting.examples import Examples, scores_of
 from trainer.fitting.network import Schedule, fit_network, new_network
 from trainer.fitting.romanise import Romaniser
-from trainer.fitting.screen import fit_screen, new_screen
+from trainer.fitting.screen import fit_screen, new_screen, rescaled
 
 TEACHERS = 4
 _TEACHER_TEMPERATURE = 1.3
-_PRESUMED_NEUTRAL, _UNLABELLED, _SPLICED, _PADDED, _FOR_THE_SCREEN = 40_000, 70_000, 60_000, 4_000, 200_000
+_PRESUMED_NEUTRAL, _UNLABELLED, _SPLICED, _PADDED, _FOR_THE_SCREEN = 40_000, 70_000, 60_000, 4_000, 300_000
 # The written posts are the only ones in the style that users bring.
 _WRITTEN_REPEATS = 3
 
@@ -55,10 +55,9 @@ def distil(
         fit_network(student, lessons, Schedule(seed=TEACHERS))
     _calibrate(student, examples_of(calibration, lexicons))
 
-    more = _taught([student], draw.sample(unlabelled, _FOR_THE_SCREEN), lexicons)
-    return default_model_file(
-        student, fit_screen(new_screen(), _sharpened(Examples.joined([lessons, more]))), "default"
-    )
+    asked = [post.text for post in posts] + draw.sample(unlabelled, _FOR_THE_SCREEN)
+    answers = _taught([student], asked, lexicons)
+    return default_model_file(student, rescaled(fit_screen(new_screen(), answers), answers), "default")
 
 
 def _presumed_neutral(texts: list[str], lexicons: Lexicons) -> list[LabelledPost]:
@@ -100,13 +99,6 @@ def _answers(teachers: Sequence[Network], examples: Examples) -> np.ndarray:
 def _taught(teachers: Sequence[Network], texts: Sequence[str], lexicons: Lexicons) -> Examples:
     examples = examples_of([LabelledPost(text=text, label="neutral") for text in texts], lexicons)
     return replace(examples, targets=_answers(teachers, examples))
-
-
-def _sharpened(examples: Examples) -> Examples:
-    """The screen need only tell what the network could take for an event from what it would not."""
-    targets = examples.targets.copy()
-    targets[:, NEUTRAL] = targets[:, NEUTRAL] > 0.6
-    return replace(examples, targets=targets)
 
 
 def _calibrate(network: Network, examples: Examples) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import optimize, sparse, special
+from sklearn.linear_model import LogisticRegression
 
 from detectors.classifier import NEUTRAL
 from detectors.screen import Screen
@@ -16,10 +17,7 @@ def new_screen(bits: int = 18) -> Screen:
 
 
 def fit_screen(start: Screen, examples: Examples, pull: float = 2.0, iterations: int = 100) -> Screen:
-    columns = slots(examples.screen_hashes, start.bits).T
-    shape = (len(examples), len(start.weights) - 1)
-    counts = sparse.csr_array((np.ones(columns.size), columns.ravel(), examples.bounds * columns.shape[1]), shape)
-    counts = sparse.hstack([counts, np.ones((len(examples), 1))], format="csr")
+    counts = _counts(start, examples)
     events, offsets = 1 - examples.targets[:, NEUTRAL], counts @ start.weights
 
     def loss(change: np.ndarray) -> tuple[float, np.ndarray]:
@@ -30,4 +28,24 @@ def fit_screen(start: Screen, examples: Examples, pull: float = 2.0, iterations:
     found = optimize.minimize(
         loss, np.zeros(len(start.weights)), jac=True, method="L-BFGS-B", options={"maxiter": iterations}
     )
-    return Screen((((start.weights + found.x) / _STEP).round() * _STEP).astype(np.float32))
+    return _rounded(start.weights + found.x)
+
+
+def rescaled(screen: Screen, examples: Examples) -> Screen:
+    """A screen ranks best when it has learned a network's chances. This makes its own the chance of an alert."""
+    scores = _counts(screen, examples) @ screen.weights
+    line = LogisticRegression().fit(scores[:, None], examples.targets[:, NEUTRAL] < 0.5)
+    weights = screen.weights * line.coef_.item()
+    weights[-1] += line.intercept_.item()
+    return _rounded(weights)
+
+
+def _counts(screen: Screen, examples: Examples) -> sparse.csr_array:
+    columns = slots(examples.screen_hashes, screen.bits).T
+    shape = (len(examples), len(screen.weights) - 1)
+    counts = sparse.csr_array((np.ones(columns.size), columns.ravel(), examples.bounds * columns.shape[1]), shape)
+    return sparse.hstack([counts, np.ones((len(examples), 1))], format="csr")
+
+
+def _rounded(weights: np.ndarray) -> Screen:
+    return Screen(((weights / _STEP).round() * _STEP).astype(np.float32))
