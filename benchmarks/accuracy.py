@@ -14,6 +14,7 @@ from detectors.archive_events import group_archive
 from detectors.models import SHIPPED, load_model, shipped_path
 from detectors.pipeline import Pipeline
 from detectors.records import EVENT_LABELS, LABELS, Alert, LabelledPost, Post
+from trainer.bundled import bundled_posts
 from trainer.fitting import event_corpus
 from trainer.fitting.corpora import OWN, column
 from trainer.scores.bcubed import bcubed
@@ -32,7 +33,7 @@ def reported_sets(data: Path) -> dict[str, list[LabelledPost]]:
         "dev_retyped": event_corpus.event_set(data, "dev_retyped"),
         "dev_written, Bengali": [post for post, chosen in zip(written, in_bengali, strict=True) if chosen],
         "dev_written, Banglish": [post for post, chosen in zip(written, in_bengali, strict=True) if not chosen],
-        "our written test": event_corpus.bundled("heldout/test.tsv"),
+        "our written test": bundled_posts("heldout/test.tsv"),
         "a later month": event_corpus.labelled_archive(data, "june"),
     }
 

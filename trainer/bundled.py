@@ -1,7 +1,6 @@
 """The model-written posts that ship with the package."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Mapping
 
 import msgspec
 
@@ -11,14 +10,17 @@ from trainer.fitting.corpora import OWN, rows
 
 def rehearsal_posts() -> list[LabelledPost]:
     """The shipped model has learned these, and a refresh goes over them again."""
-    return _read(sorted(OWN.glob("written/*.tsv")))
+    return bundled_posts("written/*.tsv")
 
 
 def gate_posts() -> list[LabelledPost]:
     """No model of ours learns these: they judge candidates."""
-    return _read([OWN / "heldout/gate.tsv", OWN / "heldout/gate_news.tsv"])
+    return bundled_posts("heldout/gate*.tsv")
 
 
-def _read(paths: Iterable[Path]) -> list[LabelledPost]:
-    found = [row | {"status": row["status"] or None, "created_at": None} for path in paths for row in rows(path)]
-    return msgspec.convert(found, list[LabelledPost])
+def bundled_posts(pattern: str) -> list[LabelledPost]:
+    return [labelled_post(row) for path in sorted(OWN.glob(pattern)) for row in rows(path)]
+
+
+def labelled_post(row: Mapping[str, object]) -> LabelledPost:
+    return msgspec.convert({**row, "status": row.get("status") or None}, LabelledPost)

@@ -11,6 +11,7 @@ from detectors.features import Lexicons
 from detectors.modelfile import ModelFile
 from detectors.models import SHIPPED, shipped_path
 from detectors.records import LabelledPost
+from trainer.bundled import rehearsal_posts
 from trainer.fingerprints import TRAINED_ON, fingerprints
 from trainer.fitting import event_corpus, language, term_weights, transliteration
 from trainer.fitting.corpora import attested_spellings
@@ -22,7 +23,7 @@ _ONE_IN_FOR_CALIBRATION = 12
 
 
 def build_default(data: Path) -> None:
-    given, written = event_corpus.event_set(data, "train"), event_corpus.bundled("written/*.tsv")
+    given, written = event_corpus.event_set(data, "train"), rehearsal_posts()
     real = [*given, *event_corpus.labelled_archive(data, "archive")]
     trained_on = [*real, *written]
     calibration = [*given[::_ONE_IN_FOR_CALIBRATION], *written[::_ONE_IN_FOR_CALIBRATION]]
@@ -36,7 +37,7 @@ def build_default(data: Path) -> None:
 
 
 def build_paper(data: Path) -> None:
-    posts = [*event_corpus.event_set(data, "train"), *event_corpus.bundled("written/*.tsv")]
+    posts = [*event_corpus.event_set(data, "train"), *rehearsal_posts()]
     counts = count_posts(posts, Lexicons({}))
     for name in SHIPPED[1:]:
         _save(paper_model_file(name, counts, name), posts)

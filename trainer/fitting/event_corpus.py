@@ -7,27 +7,15 @@ from pathlib import Path
 import msgspec
 
 from detectors.records import LabelledPost, Post
+from trainer.bundled import labelled_post
 from trainer.fitting.corpora import OWN, REPORTED_COMMENTS, rows
 
 # The archive's last month is never trained on, so that it can stand for the future.
 LATER_MONTH = "news_2026-06"
 
 
-def _labelled(row: dict[str, object]) -> LabelledPost:
-    return msgspec.convert({**row, "status": row.get("status") or None}, LabelledPost)
-
-
-def bundled(pattern: str) -> list[LabelledPost]:
-    """The model-written posts in the files of `trainer/data` that match."""
-    return [_labelled(_with_seconds(row)) for path in sorted(OWN.glob(pattern)) for row in rows(path)]
-
-
-def _with_seconds(row: dict[str, str]) -> dict[str, object]:
-    return {**row, "created_at": row["created_at"].replace("+", ":00+") if "created_at" in row else None}
-
-
 def event_set(data: Path, name: str) -> list[LabelledPost]:
-    return list(map(_labelled, msgspec.json.Decoder().decode_lines((data / "events" / f"{name}.jsonl").read_bytes())))
+    return list(map(labelled_post, msgspec.json.Decoder().decode_lines((data / "events" / f"{name}.jsonl").read_bytes())))
 
 
 @cache
@@ -41,7 +29,7 @@ def archive(data: Path, files: str) -> dict[str, Post]:
 def labelled_archive(data: Path, name: str) -> list[LabelledPost]:
     """We keep only ids and labels of real texts, so the archive supplies the texts."""
     posts = archive(data, "*")
-    return [_labelled({**row, "text": posts[row["id"]].text}) for row in rows(OWN / "labels" / f"{name}.tsv")]
+    return [labelled_post({**row, "text": posts[row["id"]].text}) for row in rows(OWN / "labels" / f"{name}.tsv")]
 
 
 def reported_comments(data: Path) -> list[Post]:
