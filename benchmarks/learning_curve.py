@@ -1,7 +1,8 @@
 """What corrections teach the shipped model about a kind of post that it reads badly, and what they cost elsewhere.
 
-The kind is real news that the model was not trained on, with each event word broken by a mark (বি*ক্ষোভ), as people
-write to get past moderation. The marks are ours. Run it as `python -m benchmarks.learning_curve DATA`.
+The kind is real text with each event word broken by a mark (বি*ক্ষোভ), as people write to get past moderation. The
+marks are ours. The corrections come from June's news and the test from dev: the model was trained on neither.
+Run it as `python -m benchmarks.learning_curve DATA`.
 """
 
 import random
@@ -16,11 +17,12 @@ from msgspec.structs import replace
 
 from detectors.features import Lexicons
 from detectors.modelfile import ModelFile
+from detectors.models import shipped_path
 from detectors.records import LabelledPost
-from stream.archives import read_labelled, read_posts
+from stream.archives import read_labelled
 from trainer.candidates import answers
-from trainer.fingerprints import was_trained_on
-from trainer.fitting.corpora import OWN, rows
+from trainer.fitting.corpora import OWN
+from trainer.fitting.event_corpus import event_set, labelled_archive
 from trainer.material import Material
 from trainer.registry import Registry
 from trainer.report.document import with_interval
@@ -28,16 +30,6 @@ from trainer.scores.duplicates import duplicate_groups
 from trainer.training import Trainer
 
 SIZES = (10, 25, 50, 100, 200)
-
-
-def unseen_news(data: Path, model: ModelFile) -> list[LabelledPost]:
-    """One post of each group of near-duplicates, in a seeded order."""
-    labels = {row["id"]: row["label"] for row in rows(OWN / "labels/june.tsv")}
-    news = (post for batch in read_posts(data / "archive/news_2026-06.jsonl.gz") for post in batch.posts)
-    posts = [LabelledPost(text=post.text, label=labels[post.id]) for post in news if post.id in labels]
-    posts = list(compress(posts, ~was_trained_on(model, [post.text for post in posts])))
-    posts = list(dict(zip(duplicate_groups([post.text for post in posts]), posts, strict=True)).values())
-    return random.Random(0).sample(posts, len(posts))
 
 
 def broken(posts: list[LabelledPost]) -> list[LabelledPost]:
@@ -54,32 +46,33 @@ def broken(posts: list[LabelledPost]) -> list[LabelledPost]:
 
 def main(data: Path) -> None:
     def show(size: int, model: ModelFile, *more: str) -> None:
-        scores = [answers(model, posts).scores() for posts in tests.values()]
-        cells = [with_interval(scores[0].accuracy, scores[0].accuracy_interval)]
-        print("", size, *cells, *(f"{one.accuracy:.3f}" for one in scores[1:]), *more, "", sep=" | ", flush=True)
+        on_kind, *on_rest = (answers(model, posts).scores() for posts in tests.values())
+        cells = [
+            with_interval(on_kind.accuracy, on_kind.accuracy_interval),
+            *(f"{one.accuracy:.3f}" for one in on_rest),
+        ]
+        _print_row(size, *cells, *more)
 
-    def labelled(path: Path) -> list[LabelledPost]:
-        return [post for batch in read_labelled(path) for post in batch.posts]
-
-    shipped = ModelFile.load(Registry(Path()).path("shipped"))
-    kind = broken(unseen_news(data, shipped))
-    if len(kind) < SIZES[-1] + 100:
-        sys.exit("The shipped model was trained on June's labelled news, so it cannot show a learning curve on them.")
-    tests = {
-        "that kind": kind[SIZES[-1] :],
-        "dev": labelled(data / "events/dev.jsonl"),
-        "written test": labelled(OWN / "heldout/test.tsv"),
-    }
-    columns = ["corrections", *(f"{name} ({len(posts)})" for name, posts in tests.items()), "gate", "CPU seconds"]
-    print("", *columns, "", sep=" | ")
-    print("", *["---"] * len(columns), "", sep=" | ")
+    shipped, dev = ModelFile.load(shipped_path("default")), event_set(data, "dev")
+    corrections, tested = broken(labelled_archive(data, "june")), broken(dev)
+    random.Random(0).shuffle(corrections)
+    groups = duplicate_groups([post.text for post in (*corrections, *tested)])
+    corrections = list(compress(corrections, ~np.isin(groups[: len(corrections)], groups[len(corrections) :])))
+    written = [post for batch in read_labelled(OWN / "heldout/test.tsv") for post in batch.posts]
+    tests = {"that kind": tested, "dev": dev, "written test": written}
+    _print_row("corrections", *(f"{name} ({len(posts)})" for name, posts in tests.items()), "gate", "CPU seconds")
+    _print_row(*["---"] * (len(tests) + 3))
     show(0, shipped, "", "")
     for size in SIZES:
         with tempfile.TemporaryDirectory() as home:
             registry, started = Registry(Path(home)), time.process_time()
-            version = Trainer(registry).train(Material(corrections=kind[:size]))
+            version = Trainer(registry).train(Material(corrections=corrections[:size]))
             outcome = "promoted" if version.passed else "refused", f"{time.process_time() - started:.0f}"
             show(size, ModelFile.load(registry.path(version.name)), *outcome)
+
+
+def _print_row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 if __name__ == "__main__":

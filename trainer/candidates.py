@@ -78,16 +78,25 @@ def fit_and_judge(
     unseen = ~was_trained_on(rival, [post.text for post in share])
     judges = [*bundled, *(post for post, fair in zip(share, unseen, strict=True) if fair)]
     on_new, before = answers(rival, new), answers(rival, judges).right
-    for pull in PULLS if fitter.parents and (old or new) else PULLS[:1]:
-        say("Fitting the default model." if pull == PULLS[0] else "It is slightly worse. Fitting it more gently.")
+
+    def attempt(pull: float) -> tuple[ModelFile, Verdict, Answers]:
         candidate = fitter.default([*old, *new], pull)
         on_share = answers(fitter.default([*old, *rest], pull) if share else candidate, share)
         after = np.concatenate([answers(candidate, bundled).right, on_share.right[unseen]])
-        verdict = compare(judges, before, after, own=np.arange(len(judges)) >= len(bundled))
-        if doubt := doubt_labels(on_new, held, on_share):
-            return candidate, Verdict(False, doubt, verdict.checks)
+        return candidate, compare(judges, before, after, own=np.arange(len(judges)) >= len(bundled)), on_share
+
+    say("Fitting the default model.")
+    candidate, verdict, on_share = attempt(PULLS[0])
+    if doubt := doubt_labels(on_new, held, on_share):
+        return candidate, Verdict(False, doubt, verdict.checks)
+    for pull in PULLS[1:] if fitter.parents and (old or new) else ():
         if verdict.passed or not verdict.close:
             break
+        say("It is slightly worse. Fitting it more gently.")
+        gentler, its_verdict, _ = attempt(pull)
+        if 2 * np.sum(~answers(gentler, new).right) > np.sum(~on_new.right):
+            break  # it would pass by learning too little
+        candidate, verdict = gentler, its_verdict
     return candidate, verdict
 
 

@@ -13,8 +13,9 @@ from trainer.scores.significance import LEVEL, chance_of_such_losses
 
 OVERALL = "overall"
 # A model rules a label out when it gives it less than this chance.
-_RULED_OUT = 0.01
-_MOST_RULED_OUT = 0.4
+_RULED_OUT = 0.05
+# Measured on June's news: at most 0.25 for right labels, even if each is a correction, and over 0.45 for wrong ones.
+_MOST_RULED_OUT = 0.35
 
 
 class Check(msgspec.Struct):
@@ -68,5 +69,5 @@ def doubt_labels(before: Answers, held: Flags, after: Answers) -> str | None:
         return None
     return (
         f"The labels look wrong: the model rules out {ruled_out.sum()} of the {len(ruled_out)} new ones, and learning "
-        "some of them does not explain the others."
+        "some of them does not explain the others. Check them."
     )

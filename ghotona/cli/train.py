@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-EXIT_REFUSED = 4
-
 
 @click.command("train", short_help="Learn from labelled files and corrections.")
 @click.argument("files", nargs=-1, type=FILE)
@@ -41,8 +39,7 @@ def command(
     """Teach the model in force, or --model, the posts in FILES, the analysts' corrections and your --lexicons.
 
     FILES need a text and a label column. The result is a new version, promoted only if it is no worse on posts
-    that it has not seen; if it is refused, the exit status is 4. With --kafka, corrections come from their topic
-    and a promoted model goes to every worker.
+    that it has not seen. With --kafka, corrections come from their topic and a promoted model goes to every worker.
 
     \b
     Examples:
@@ -86,8 +83,6 @@ def command(
             except OSError as error:
                 raise GhotonaError(f"Cannot write {output} ({error.strerror}). Use --model {version.name}.") from None
             note(f"Wrote {output}. Use it with --model.")
-    if not version.passed and trainer.promotes:
-        raise click.exceptions.Exit(EXIT_REFUSED)
 
 
 def _report(trainer: "Trainer", version: "Version", posts: int) -> None:
@@ -105,7 +100,7 @@ def _report(trainer: "Trainer", version: "Version", posts: int) -> None:
         note(f"Promoted {name} over {version.compared_with}. {version.reason} `ghotona models rollback` undoes this.")
     else:
         note(f"Did not promote {name}: {version.compared_with} stays in force. {version.reason}")
-        note(f"{'' if version.passed else 'Check the labels. '}To use it all the same: ghotona models promote {name}")
+        note(f"To use it all the same: ghotona models promote {name}")
 
 
 def _serve(trainer: "Trainer", gather: Callable[[], "Material"], settings: dict[str, Any]) -> None:

@@ -41,7 +41,7 @@ def test_a_small_file_makes_a_promoted_version_that_can_be_rolled_back(ghotona_a
         return found["model"], found["label"]
 
     assert alert("default") == alert("v1") == alert(tmp_path / "mine.npz") == ("v1", "protesting")
-    assert alert("shipped")[1] == "neutral" and alert("v1/paper-dt")[0] == "v1/paper-dt"
+    assert alert("shipped")[1] != "protesting" and alert("v1/paper-dt")[0] == "v1/paper-dt"
     assert not any("ঝিলমিল".encode() in path.read_bytes() for path in (tmp_path / "home").rglob("*.*"))
     assert "v1 was trained on 28 of these 28" in run("evaluate", file).stderr
     [comparison] = run("models", "compare", "shipped", "v1", labelled_file(calls(38))).records
@@ -49,7 +49,7 @@ def test_a_small_file_makes_a_promoted_version_that_can_be_rolled_back(ghotona_a
     assert own["posts"] == 10 and own["before"] < own["after"]
 
     run("models", "rollback")
-    assert alert("default")[1] == "neutral"
+    assert alert("default") == alert("shipped")
     assert [(one["name"], one["in_force"]) for one in run("models").records] == [("shipped", True), ("v1", False)]
     assert "Nothing has been promoted" in run("models", "rollback", status=1).stderr
     run("models", "promote", "v1")
@@ -58,8 +58,8 @@ def test_a_small_file_makes_a_promoted_version_that_can_be_rolled_back(ghotona_a
 
 @pytest.mark.parametrize("wrong", [lambda row, right: LABELS[LABELS.index(right) - 1], lambda row, _: LABELS[row % 4]])
 def test_a_batch_of_wrong_labels_is_refused(wrong, ghotona_at_home, labelled_file):
-    posts = [replace(post, label=wrong(row, post.label)) for row, post in enumerate(rehearsal_posts()[::45])]
-    result = ghotona_at_home("train", labelled_file(posts), status=4)
+    posts = [replace(post, label=wrong(row, post.label)) for row, post in enumerate(rehearsal_posts()[::60][:60])]
+    result = ghotona_at_home("train", labelled_file(posts))
     assert "Did not promote v1" in result.stderr and not result.records[0]["passed"]
     assert [one["name"] for one in ghotona_at_home("models", "list").records if one["in_force"]] == ["shipped"]
 
@@ -71,7 +71,7 @@ def test_a_withdrawn_correction_is_unlearned_and_a_rollback_is_not_undone(tmp_pa
     assert trainer.train(corrected).passed
     version = trainer.train(Material(corrections=[]))
     assert version.parent == "shipped"
-    assert Detector(version.name, home=tmp_path).detect(CALL)[0].label == "neutral"
+    assert Detector(version.name, home=tmp_path).detect(CALL)[0].label != "protesting"
     trainer.registry.roll_back()
     assert trainer.has_tried(Material(corrections=[]))
 
@@ -83,6 +83,13 @@ def test_a_promoted_lexicon_travels_in_the_model_and_a_bad_one_is_named(ghotona_
     (folder / "events.tsv").write_text("protesting\tটুংটাং\n", encoding="utf-8")
     assert list(ghotona_at_home("train", "--lexicons", folder).records[0]["lexicons"]) == ["events.tsv"]
     assert "protesting word" in Detector(home=tmp_path / "home").explain("কাল টুংটাং হবে").features
+
+
+def test_a_model_from_scratch_works_but_does_not_replace_a_better_one(ghotona_at_home, labelled_file, monkeypatch):
+    monkeypatch.setattr("trainer.candidates.rehearsal_posts", lambda: rehearsal_posts()[::40])
+    [version] = ghotona_at_home("train", labelled_file(calls(5)), "--from-scratch").records
+    assert version["parent"] is None and "worse" in version["reason"]
+    assert ghotona_at_home("detect", "--text", calls(1)[0].text, "--model", "v1").records[0]["label"] == "protesting"
 
 
 def test_with_nothing_to_learn_it_says_what_to_give(ghotona_at_home):

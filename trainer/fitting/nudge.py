@@ -15,7 +15,7 @@ from trainer.fitting.network import Schedule
 
 _COMMON = 20  # a feature seen this often in the old posts is twice as dear to move
 _MOST_REHEARSED = 1200
-_POSTS_AT_ONCE = 200
+_TOKENS_AT_ONCE = 3000
 
 
 def nudge_network(network: Network, new: Examples, old: Examples, pull: float, iterations: int = 20) -> None:
@@ -25,9 +25,9 @@ def nudge_network(network: Network, new: Examples, old: Examples, pull: float, i
     ease = (1 + np.bincount(old_rows.ravel(), minlength=len(network.embeddings))[free] / _COMMON) ** -0.5
     exposed = _most_exposed(old_rows, old.bounds, np.bincount(free, ease**2, len(network.embeddings)))
     parts = [
-        _Part(network, examples, posts[start : start + _POSTS_AT_ONCE], free, ease, keep=examples is old)
+        _Part(network, examples, some, free, ease, keep=examples is old)
         for examples, posts in ((new, np.arange(len(new))), (old, exposed))
-        for start in range(0, len(posts), _POSTS_AT_ONCE)
+        for some in _in_turn(posts, examples.bounds)
     ]
     shape = (len(free), network.embeddings.shape[1])
 
@@ -71,6 +71,11 @@ class _Part:
         errors = weights * np.exp(logs) - self._targets
         gradient[self._touched] += self._bag.T @ self._network.backward(done, errors).tokens
         return -float((self._targets * logs).sum(dtype=np.float64))
+
+
+def _in_turn(posts: Indices, bounds: Indices) -> list[Indices]:
+    turns = np.cumsum(np.diff(bounds)[posts] + 1) // _TOKENS_AT_ONCE
+    return np.split(posts, np.flatnonzero(np.diff(turns)) + 1)
 
 
 def _most_exposed(rows: Indices, bounds: Indices, exposures: np.ndarray) -> Indices:

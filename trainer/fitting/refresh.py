@@ -30,7 +30,8 @@ from trainer.fitting.romanise import Romaniser
 # How hard the weights are drawn to the parent's, from the usual to the gentlest.
 PULLS = (2.0, 16.0, 100.0)
 _WEIGHT_OF_A_LESSON, _LEAST_WEIGHT = 3, 30
-_MOST_COPIES, _MOST_EXAMPLES = 40, 800
+_FEWEST_COPIES, _MOST_COPIES = 3, 40
+_CHARACTERS_OF_COPIES = 70_000
 _WORDS_DROPPED = 0.15
 _SCREEN_STEP = 2.0**-10  # whole steps keep its sums exact
 
@@ -47,7 +48,9 @@ def refresh(parent: ModelFile, posts: Sequence[LabelledPost], own: OwnLexicons, 
     known, lessons = list(compress(posts, sure)), list(compress(posts, ~sure))
     if not lessons:
         return parent
-    copies = int(np.clip(_MOST_EXAMPLES // len(lessons), 3, _MOST_COPIES))
+    copies = int(
+        np.clip(_CHARACTERS_OF_COPIES // sum(len(post.text) for post in lessons), _FEWEST_COPIES, _MOST_COPIES)
+    )
     varied = _with_variants(lessons, copies, rehearsed)
     new, old = examples_of(varied, lexicons), examples_of([*rehearsed, *known], lexicons)
     new.weights *= max(_WEIGHT_OF_A_LESSON, _LEAST_WEIGHT / len(lessons)) / copies
