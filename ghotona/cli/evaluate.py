@@ -39,7 +39,8 @@ def command(
 
     shared |= {"keep_links": False, "neutral_sample": 0}
     chosen = open_pipeline(model=model, **shared)
-    others = [open_pipeline(model=name, **shared | {"sentiment_model": None}) for name in SHIPPED if name != model]
+    shared["sentiment_model"] = None
+    others = [open_pipeline(model=name, **shared) for name in SHIPPED if name != model]
     with Reading(files, options) as reading:
         if not (posts := reading.labelled()):
             raise GhotonaError("There is no labelled post to score. Give a file with a text and a label column.")
