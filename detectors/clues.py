@@ -18,6 +18,7 @@ MAX_TERMS = 24
 class Clues(NamedTuple):
     alert: Alert
     posted: dt.datetime | None  # in Dhaka, if it is credible
+    days: tuple[int, int] | None  # the earlier and the later of that day and its date, as ordinals
     terms: dict[int, float]  # with their weights
     kind: Concept | None
     moved: bool  # whether it calls the gathering off by giving it a new date
@@ -31,7 +32,9 @@ def read_clues(alerts: Sequence[Alert]) -> list[Clues]:
         terms = {term: weights.get(term, 1.0) for term in topic.terms[:MAX_TERMS]}
         kind = min((concept for concept in topic.concepts if concept.label == alert.label), default=None)
         moved = alert.status == "cancelled" and any(concept.title == "Moved" for concept in topic.concepts)
-        clues.append(Clues(alert, in_dhaka(alert.created_at), terms, kind, moved, topic.wording))
+        posted = in_dhaka(alert.created_at)
+        days = sorted([day.toordinal() for day in (posted, alert.date) if day])
+        clues.append(Clues(alert, posted, (days[0], days[-1]) if days else None, terms, kind, moved, topic.wording))
     return clues
 
 

@@ -1,8 +1,7 @@
 """Completes a day that is named in part. A tense is 1 for what is to come, -1 for what has begun, and 0 for either."""
 
 import datetime as dt
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from typing import NamedTuple
 
 EARLIEST_YEAR = 1900
@@ -17,7 +16,7 @@ class Day(NamedTuple):
 
 def in_month(day: int, shifts: tuple[int, ...], today: dt.date, tense: int) -> Day | None:
     months = (divmod(today.year * 12 + today.month - 1 + shift, 12) for shift in shifts)
-    dates = [date for year, month in months for date in _valid(dt.date, year, month + 1, day)]
+    dates = filter(None, [_valid(dt.date, year, month + 1, day) for year, month in months])
     date = min(dates, key=lambda date: _distance(date, today, tense, 30), default=None)
     return Day(date, None, len(shifts) == 1) if date else None
 
@@ -27,15 +26,18 @@ def dated(calendar: Calendar, year: int, month: int, day: int, today: dt.date | 
     if 0 < year < EARLIEST_YEAR:
         return None
     if year or today is None:
-        return next((Day(date, None, True) for date in _valid(calendar, year, month, day)), None)
-    dates = [date for shift in (-2, -1, 0, 1) for date in _valid(calendar, today.year + shift, month, day)]
-    date = min(dates, key=lambda date: _distance(date, today, tense, 200), default=None)
+        date = _valid(calendar, year, month, day)
+    else:
+        dates = filter(None, [_valid(calendar, today.year + shift, month, day) for shift in (-2, -1, 0, 1)])
+        date = min(dates, key=lambda date: _distance(date, today, tense, 200), default=None)
     return Day(date, None, True) if date else None
 
 
-def _valid(calendar: Calendar, year: int, month: int, day: int) -> Iterator[dt.date]:
-    with suppress(ValueError):
-        yield calendar(year, month, day)
+def _valid(calendar: Calendar, year: int, month: int, day: int) -> dt.date | None:
+    try:
+        return calendar(year, month, day)
+    except ValueError:
+        return None
 
 
 def _distance(date: dt.date, today: dt.date, tense: int, cost_of_wrong_side: int) -> int:

@@ -8,10 +8,10 @@ import numpy as np
 from detectors.classifier import NEUTRAL, Judgement
 from detectors.features import Features
 from detectors.modelfile import ModelFile
-from detectors.network import Network, softmax
+from detectors.network import Network, Pass, softmax
 from detectors.records import LABELS
 from detectors.screen import Screen
-from lexicons.arrays import Indices, bounds_of, ranges
+from lexicons.arrays import Indices
 
 
 class DefaultModel:
@@ -31,16 +31,14 @@ class DefaultModel:
 
     def judge(self, features: Features) -> Judgement:
         vectors = self.network.embed(self.network.rows(features.token_hashes))
-        scores = self.network.forward(vectors, features.tokens.bounds).scores
-        weigh = partial(self._weigh, vectors, features.tokens.bounds)
-        return Judgement(softmax(scores[:, : len(LABELS)]), scores[:, len(LABELS) :].argmax(axis=1), weigh)
+        done = self.network.forward(vectors, features.tokens.bounds)
+        labels, statuses = done.scores[:, : len(LABELS)], done.scores[:, len(LABELS) :]
+        return Judgement(softmax(labels), statuses.argmax(axis=1), partial(self._weigh, done))
 
-    def _weigh(self, vectors: np.ndarray, bounds: Indices, posts: Indices, labels: Indices) -> np.ndarray:
+    def _weigh(self, done: Pass, posts: Indices, labels: Indices) -> np.ndarray:
         """Gradient times input, which in a network of straight pieces is each token's share of the score."""
-        lengths = np.diff(bounds)[posts]
-        vectors = vectors[ranges(bounds[posts], lengths)]
-        done = self.network.forward(vectors, bounds_of(lengths))
+        done = done.only(posts)
         rivals = np.where(labels == NEUTRAL, 1 + done.scores[:, 1 : len(LABELS)].argmax(axis=1), NEUTRAL)
         choose = np.eye(done.scores.shape[1])
         gradients = self.network.backward(done, choose[labels] - choose[rivals]).tokens
-        return np.einsum("ij,ij->i", gradients, vectors.astype(np.float32))
+        return np.einsum("ij,ij->i", gradients, done.vectors)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexicons.arrays import Indices, bounds_of, ranges
+from lexicons.arrays import Indices, bounds_of, lengths_of, ranges, where
 from lexicons.tokens import Tokens
 
 MOST_PIECES = 5
@@ -18,19 +18,19 @@ def pick_evidence(tokens: Tokens, posts: Indices, weights: np.ndarray) -> tuple[
 
     `weights` has one number for each token of these posts, end to end. Neighbouring words join into a phrase.
     """
-    lengths = np.diff(tokens.bounds)[posts]
+    lengths = lengths_of(tokens.bounds)[posts]
     indices, owners = ranges(tokens.bounds[posts], lengths), np.repeat(np.arange(len(posts)), lengths)
     weights = (weights * tokens.is_word[indices]).round(3)
     tops = np.zeros(len(posts), weights.dtype)
     np.maximum.at(tops, owners, weights)
-    chosen = np.flatnonzero((weights > 0) & (weights >= _SHARE_OF_TOP * tops[owners]))
+    chosen = where((weights > 0) & (weights >= _SHARE_OF_TOP * tops[owners]))
     indices, owners, weights = indices[chosen], owners[chosen], weights[chosen]
 
     anchors = tokens.bounds[posts]
     is_top = weights == tops[owners]
     anchors[owners[is_top][::-1]] = indices[is_top][::-1]
 
-    firsts = np.flatnonzero((np.diff(indices, prepend=-2) != 1) | (np.diff(owners, prepend=-1) != 0))
+    firsts = where((np.diff(indices, prepend=-2) != 1) | (np.diff(owners, prepend=-1) != 0))
     lasts = np.append(firsts, len(indices))[1:] - 1
     order = np.lexsort((-np.add.reduceat(weights, firsts), owners[firsts]))
     pieces = [piece[:LONGEST_PIECE] for piece in tokens.as_written(indices[firsts[order]], indices[lasts[order]])]

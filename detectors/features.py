@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lexicons.arrays import Hashes, Indices
+from lexicons.arrays import Hashes, Indices, where
 from lexicons.events import CLASSES, EventLexicon, EventMatches
 from lexicons.files import OwnLexicons
 from lexicons.sentiment import Scores, SentimentScorer, VaderRules, polarities
@@ -39,6 +39,12 @@ class Features:
         self.tokens = tokens
         self.sentiments = sentiments
         self._events = events
+
+    def only(self, posts: Indices) -> "Features":
+        """The features of just these posts, which are in order."""
+        if len(posts) == len(self.sentiments):
+            return self
+        return Features(self.tokens.of_texts(posts), self._events, self.sentiments[posts])
 
     @cached_property
     def matches(self) -> EventMatches:
@@ -76,9 +82,13 @@ class Features:
         return hashes * np.uint64(31) + np.arange(len(hashes), dtype=np.uint64)[:, None]
 
     def screen_hashes(self) -> tuple[Hashes, ...]:
+        """`word_hashes` for each token."""
+        return tuple(hashes.take(self.tokens.vocabulary.numbers) for hashes in self.word_hashes())
+
+    def word_hashes(self) -> tuple[Hashes, ...]:
         """The few features that are cheap enough for every post: the sound, its start, and the word or its class."""
-        sounds, classes = self.tokens.sounds, self._events.word_classes(self.tokens)
-        words = self.tokens.identities * np.uint64(3)
-        listed = np.flatnonzero(classes != 0)
-        words[listed] = classes[listed]
-        return sounds.hashes, ~sounds.prefixes(4), words
+        words = self.tokens.vocabulary.words
+        classes, spelt = self._events.word_classes(words), words.identities * np.uint64(3)
+        listed = where(classes != 0)
+        spelt[listed] = classes[listed]
+        return words.sounds.hashes, ~words.sounds.prefixes(4), spelt

@@ -6,7 +6,7 @@ import numpy as np
 
 from detectors.modelfile import ModelFile
 from detectors.records import LANGUAGES
-from lexicons.arrays import Flags, Indices, bounds_of, mix, ranges, slots
+from lexicons.arrays import Flags, Indices, bounds_of, lengths_of, mix, ranges, slots, where
 from lexicons.letters import SYMBOL, Kind
 from lexicons.sounds import FIRST
 from lexicons.tokens import Tokens, Words
@@ -34,14 +34,14 @@ class LanguageGate:
         """Each text's language, as an index of `LANGUAGES`. It depends on that text alone."""
         bengali, latin = _Script(tokens, tokens.kinds == Kind.BENGALI), _Script(tokens, tokens.kinds == Kind.LATIN)
         languages = np.where(latin.counts > bengali.counts, BANGLISH, BENGALI)
-        in_latin = np.flatnonzero(languages == BANGLISH)
+        in_latin = where(languages == BANGLISH)
         languages[in_latin[self._is_rival(tokens.spellings, latin, in_latin)]] = OTHER
 
         foreign = _foreign_words(tokens)
         languages[foreign > latin.counts + bengali.counts] = OTHER
-        away = np.flatnonzero(languages == OTHER)
-        own, others = bengali.counts[away], latin.counts[away] + foreign[away]
-        languages[away[(own * _OTHER_WORDS_FOR_EACH_BENGALI >= others) | (own >= _BENGALI_CLAUSE)]] = BENGALI
+        if len(away := where(languages == OTHER)):
+            own, others = bengali.counts[away], latin.counts[away] + foreign[away]
+            languages[away[(own * _OTHER_WORDS_FOR_EACH_BENGALI >= others) | (own >= _BENGALI_CLAUSE)]] = BENGALI
 
         # Some Bengali keyboards give the Assamese letters too, so they only raise the question.
         suspects = _with_assamese_letters(tokens)
@@ -66,9 +66,9 @@ class _Script:
     """Some of a batch's tokens. Text `i` has `tokens[bounds[i]:bounds[i + 1]]`."""
 
     def __init__(self, tokens: Tokens, chosen: Flags) -> None:
-        self.tokens = np.flatnonzero(chosen)
-        self.bounds = np.searchsorted(self.tokens, tokens.bounds)
-        self.counts = np.diff(self.bounds)
+        self.tokens = where(chosen)
+        self.bounds = self.tokens.searchsorted(tokens.bounds)
+        self.counts = lengths_of(self.bounds)
 
 
 def piece_slots(words: Words, chosen: Indices, firsts: Indices) -> Indices:
@@ -76,7 +76,7 @@ def piece_slots(words: Words, chosen: Indices, firsts: Indices) -> Indices:
     starts, lengths, whole = words.starts[chosen], words.lengths[chosen], words.hashes[chosen]
     heads = words.heads[chosen]
     tails = words.pieces(starts + np.maximum(lengths - 3, 0), np.minimum(lengths, 3))
-    before = np.roll(whole, 1)
+    before = np.concatenate([whole[:1], whole[:-1]])
     before[firsts] = 0
     three = 0xFFFFFF
     inner = [heads >> shift & three for shift in (8, 16, 24)]  # one kind, wherever in the word they lie
@@ -87,20 +87,20 @@ def piece_slots(words: Words, chosen: Indices, firsts: Indices) -> Indices:
 
 def _foreign_words(tokens: Tokens) -> Indices:
     """Four letters count as a word, since some scripts have no spaces. A lone letter is an ornament, as ツ is."""
-    found = np.flatnonzero(tokens.kinds == Kind.FOREIGN)
+    found = where(tokens.kinds == Kind.FOREIGN)
     words = (tokens.spellings.lengths[found] + 2) // 4
     return np.bincount(_texts_of(tokens, found), words, len(tokens.texts)).astype(np.intp)
 
 
 def _with_assamese_letters(tokens: Tokens) -> Indices:
     symbols = tokens.spellings.symbols & (FIRST - 1)
-    places = np.flatnonzero((symbols == SYMBOL["ৰ"]) | (symbols == SYMBOL["ৱ"]))
-    texts = _texts_of(tokens, np.searchsorted(tokens.spellings.starts, places, "right") - 1)
-    return np.flatnonzero(np.bincount(texts))
+    places = where((symbols == SYMBOL["ৰ"]) | (symbols == SYMBOL["ৱ"]))
+    texts = _texts_of(tokens, tokens.spellings.starts.searchsorted(places, "right") - 1)
+    return where(np.bincount(texts) > 0)
 
 
 def _texts_of(tokens: Tokens, few: Indices) -> Indices:
-    return np.searchsorted(tokens.bounds, few, "right") - 1
+    return tokens.bounds.searchsorted(few, "right") - 1
 
 
 def name_language(text: str) -> str:

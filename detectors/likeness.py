@@ -38,9 +38,9 @@ def likeness(clues: Clues, norm: float, gathering: Gathering) -> float:
         return NEVER
     if clues.wording in gathering.wordings:
         return _COPY + timing
-    shared = [term for term in clues.terms if term in gathering.terms]
-    product = sum(clues.terms[term] * gathering.terms[term] for term in shared)
-    score = timing + (product / (norm * gathering.norm) if shared else 0.0)
+    terms = gathering.terms
+    product = sum([weight * terms[term] for term, weight in clues.terms.items() if term in terms])
+    score = timing + (product / (norm * gathering.norm) if product else 0.0)
     if alert.place in gathering.places:
         score += _SAME_PLACE
     elif alert.place and event.place:
@@ -91,10 +91,13 @@ def _timing(clues: Clues, gathering: Gathering) -> float:
 
 def _days_apart(clues: Clues, gathering: Gathering) -> int:
     """Between the days that each covers, from posts to date. What has no day at all may be on any."""
-    own = [day.toordinal() for day in (clues.posted, clues.alert.date) if day]
-    its = [*(gathering.days or ()), *([gathering.event.date.toordinal()] if gathering.event.date else ())]
-    if not own or not its:
+    date, its = gathering.event.date, gathering.days
+    if date:
+        day = date.toordinal()
+        its = (min(day, its[0]), max(day, its[1])) if its else (day, day)
+    if not clues.days or not its:
         return 0
-    if clues.alert.date and gathering.days and not clues.moved and gathering.event.date is None:
-        own = own[-1:] if gathering.event.status in ("past", "ongoing") else own  # what is over is not still to come
-    return max(0, min(own) - max(its), min(its) - max(own))
+    first, last = clues.days
+    if clues.alert.date and not date and not clues.moved and gathering.event.status in ("past", "ongoing"):
+        first = last = clues.alert.date.toordinal()  # what is over is not still to come
+    return max(0, first - its[1], its[0] - last)

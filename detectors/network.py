@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicons.arrays import Hashes, Indices, bounds_of, ranges, slots
+from lexicons.arrays import Hashes, Indices, bounds_of, lengths_of, ranges, slots, where
 
 WINDOW = 3
 _BLOCK = 4
@@ -17,16 +17,32 @@ _BLOCKS_IN_STEP = 8
 
 
 class Pass(NamedTuple):
-    """What a forward pass leaves for the backward one."""
+    """What a forward pass leaves for the backward one. Tokens are at `places` of `spaced` and `rows` of `responses`."""
 
     bounds: Indices
     places: Indices
-    windows: np.ndarray
+    rows: Indices
+    spaced: np.ndarray
     responses: np.ndarray
     peaks: np.ndarray
     pooled: np.ndarray
     hidden: np.ndarray
     scores: np.ndarray
+
+    @property
+    def vectors(self) -> np.ndarray:
+        return self.spaced.take(self.places, axis=0)
+
+    @property
+    def windows(self) -> np.ndarray:
+        return _windows(self.spaced, self.places)
+
+    def only(self, posts: Indices) -> "Pass":
+        """The pass as if it had been over just these posts."""
+        lengths = lengths_of(self.bounds)[posts]
+        tokens = ranges(self.bounds[posts], lengths)
+        layers = (layer[posts] for layer in (self.peaks, self.pooled, self.hidden, self.scores))
+        return Pass(bounds_of(lengths), self.places[tokens], self.rows[tokens], self.spaced, self.responses, *layers)
 
 
 class Gradients(NamedTuple):
@@ -58,29 +74,32 @@ class Network:
         return vectors
 
     def forward(self, vectors: np.ndarray, bounds: Indices) -> Pass:
-        # Empty places after each post keep its windows from seeing the next one, and fill up its last block.
-        lengths, width = np.diff(bounds), vectors.shape[1]
-        bounds = bounds_of((lengths // _BLOCK + 1) * _BLOCK)
-        places = ranges(bounds[:-1], lengths)
-        spaced = np.zeros((bounds[-1] + WINDOW, width), np.float32)
-        spaced[places + 1] = vectors
-        windows = np.ndarray((bounds[-1], WINDOW * width), np.float32, spaced, strides=spaced.strides).copy()
-        responses = windows @ self.filters
-        responses[ranges(bounds[:-1] + lengths, np.diff(bounds) - lengths)] = -1e30
-        peaks = _peaks(responses, bounds)
+        # An empty place around each post keeps its windows from seeing the next one.
+        lengths = lengths_of(bounds)
+        starts = bounds + np.arange(1, len(bounds) + 1)
+        places = ranges(starts[:-1], lengths)
+        spaced = np.zeros((starts[-1], vectors.shape[1]), np.float32)
+        spaced[places] = vectors
+        blocks, counts, rows = _in_blocks(lengths)
+        responses = _windows(spaced, places.take(blocks.ravel())) @ self.filters
+        peaks = _peaks(responses.reshape(*blocks.shape, len(self.filter_bias)).max(axis=0), counts)
         pooled = np.maximum(peaks * self.filter_scale + self.filter_bias, 0)
         hidden = np.maximum(pooled @ self.hidden + self.hidden_bias, 0)
-        return Pass(bounds, places, windows, responses, peaks, pooled, hidden, hidden @ self.output + self.output_bias)
+        scores = hidden @ self.output + self.output_bias
+        return Pass(bounds, places, rows, spaced, responses, peaks, pooled, hidden, scores)
 
     def backward(self, done: Pass, scores: np.ndarray) -> Gradients:
         """The gradients of the sum of `done.scores * scores`."""
         hidden = (scores @ self.output.T) * (done.hidden > 0)
         pooled = (hidden @ self.hidden.T) * (done.pooled > 0)
-        lengths = np.diff(done.bounds)
-        responses = np.repeat((pooled * self.filter_scale).astype(np.float32), lengths, axis=0)
-        responses *= done.responses == np.repeat(done.peaks, lengths, axis=0)
-        windows = (responses @ self.filters.T).reshape(len(responses), WINDOW, len(self.filters) // WINDOW)
-        tokens = windows[done.places, 1] + windows[done.places + 1, 0] + windows[done.places - 1, 2]
+        lengths = lengths_of(done.bounds)
+        responses = (pooled * self.filter_scale).astype(np.float32).repeat(lengths, axis=0)
+        responses *= done.responses.take(done.rows, axis=0) == done.peaks.repeat(lengths, axis=0)
+        before, tokens, after = responses @ self.filters.reshape(WINDOW, -1, responses.shape[1]).mT
+        edges = where(lengths_of(done.places) != 1)
+        before[edges + 1] = after[edges] = 0
+        tokens[:-1] += before[1:]
+        tokens[1:] += after[:-1]
         return Gradients(tokens, responses, pooled, hidden)
 
     def quantised(self) -> "Network":
@@ -98,18 +117,31 @@ class Network:
         )
 
 
-def _peaks(responses: np.ndarray, bounds: Indices) -> np.ndarray:
-    """Each post's maximum of each column. This is three times as fast as `np.maximum.reduceat`."""
-    firsts, counts = bounds[:-1] // _BLOCK, np.diff(bounds) // _BLOCK
-    tops = responses.reshape(-1, _BLOCK, responses.shape[1]).max(axis=1)
-    peaks = tops.take(firsts, axis=0)
-    for block in range(1, _BLOCKS_IN_STEP):
-        longer = np.flatnonzero(counts > block)
-        if not len(longer):
-            break
+def _windows(spaced: np.ndarray, places: Indices) -> np.ndarray:
+    """A row for each place: its vector between those of its neighbours."""
+    neighbours = places[:, None] + (np.arange(WINDOW) - WINDOW // 2)
+    return spaced.take(neighbours, axis=0).reshape(len(places), WINDOW * spaced.shape[1])
+
+
+def _in_blocks(lengths: Indices) -> tuple[Indices, Indices, Indices]:
+    """Posts' tokens in columns of `_BLOCK`, each post's count of columns, and where each token is in the flat array.
+
+    A post's last token fills up its last column. Maxima down columns are far quicker than `np.maximum.reduceat`.
+    """
+    counts, bounds = (lengths + _BLOCK - 1) // _BLOCK, bounds_of(lengths)
+    padded = ranges(bounds[:-1], counts * _BLOCK).reshape(-1, _BLOCK).T
+    column, row = np.divmod(ranges(bounds_of(counts)[:-1] * _BLOCK, lengths), _BLOCK)
+    return np.minimum(padded, bounds[1:].repeat(counts) - 1), counts, row * padded.shape[1] + column
+
+
+def _peaks(tops: np.ndarray, counts: Indices) -> np.ndarray:
+    """The maximum of each post's rows of `tops`."""
+    firsts, peaks = bounds_of(counts), np.full((len(counts), tops.shape[1]), -1e30, tops.dtype)
+    for block in range(min(counts.max(initial=0), _BLOCKS_IN_STEP)):
+        longer = where(counts > block)
         peaks[longer] = np.maximum(peaks.take(longer, axis=0), tops.take(firsts[longer] + block, axis=0))
-    for post in np.flatnonzero(counts > _BLOCKS_IN_STEP).tolist():
-        peaks[post] = tops[firsts[post] : firsts[post] + counts[post]].max(axis=0)
+    for post in where(counts > _BLOCKS_IN_STEP).tolist():
+        peaks[post] = tops[firsts[post] : firsts[post + 1]].max(axis=0)
     return peaks
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import repeat
+from itertools import pairwise, repeat, starmap
 from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
@@ -14,10 +14,9 @@ from detectors.evidence import pick_evidence
 from detectors.features import Features, Lexicons
 from detectors.language import OTHER, LanguageGate
 from detectors.records import LABELS, LANGUAGES, STATUSES, Alert, Post
-from lexicons.arrays import Indices
+from lexicons.arrays import Indices, bounds_of, where
 from lexicons.files import OwnLexicons
 from lexicons.sentiment import SentimentScorer
-from lexicons.tokens import Tokens
 
 if TYPE_CHECKING:
     from detectors.explanation import Explanation
@@ -30,15 +29,25 @@ _LABEL_NAMES = np.array([*LABELS, None], object)
 _NO_LABEL = len(LABELS)
 
 
-class Reading(NamedTuple):
-    """What the models made of a batch. `close` and `judgement` cover the posts that `looked_at` lists."""
+class Reading:
+    """What a model makes of a batch. `close` and `judgement` cover the posts that `looked_at` lists."""
 
-    features: Features
-    languages: Indices
-    chances: np.ndarray
-    looked_at: Indices
-    close: Features
-    judgement: Judgement
+    def __init__(self, model: Classifier, features: Features, languages: Indices) -> None:
+        self._model, self.features, self.languages = model, features, languages
+        needs_look, neutral = model.screen(features)
+        neutral = np.where(languages == OTHER, 1, neutral)
+        self.chances = np.array([neutral, *[(1 - neutral) / (len(LABELS) - 1)] * (len(LABELS) - 1)]).T
+        self.looked_at = where(needs_look & (languages != OTHER))
+        if len(self.looked_at):
+            self.chances[self.looked_at] = self.judgement.chances
+
+    @cached_property
+    def close(self) -> Features:
+        return self.features.only(self.looked_at)
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        return self._model.judge(self.close)
 
 
 class Pipeline:
@@ -85,16 +94,7 @@ class Pipeline:
 
     def read(self, texts: Sequence[str]) -> Reading:
         features = self.lexicons.features(texts)
-        languages = self._gate.identify(features.tokens)
-        needs_look, neutral = self.model.screen(features)
-        chances = np.column_stack([neutral, *[(1 - neutral) / (len(LABELS) - 1)] * (len(LABELS) - 1)])
-        chances[languages == OTHER] = np.eye(len(LABELS))[NEUTRAL]
-        looked_at = np.flatnonzero(needs_look & (languages != OTHER))
-        close_tokens = Tokens([features.tokens.texts[index] for index in looked_at.tolist()])
-        close = Features(close_tokens, self.lexicons.events, features.sentiments[looked_at])
-        judgement = self.model.judge(close)
-        chances[looked_at] = judgement.chances
-        return Reading(features, languages, chances, looked_at, close, judgement)
+        return Reading(self.model, features, self._gate.identify(features.tokens))
 
     def _alerts(self, posts: Sequence[Post], reading: Reading) -> list[Alert]:
         texts, foreign = reading.features.tokens.texts, reading.languages == OTHER
@@ -115,10 +115,10 @@ class Pipeline:
                 repeat(self.model.name),
             )
         )
-        for index in np.flatnonzero(foreign).tolist():
+        for index in where(foreign).tolist():
             alerts[index].confidence = alerts[index].sentiment = None
         sampled = np.fromiter(map(self._sampled_below.__gt__, digests), bool, len(digests))
-        for index in np.flatnonzero(((labels != NEUTRAL) | unsure | sampled) & ~foreign).tolist():
+        for index in where(((labels != NEUTRAL) | unsure | sampled) & ~foreign).tolist():
             alerts[index].text = texts[index]
             if self._keep_links:
                 alerts[index].url = posts[index].url
@@ -126,7 +126,7 @@ class Pipeline:
         return alerts
 
     def _describe_events(self, alerts: list[Alert], reading: Reading, labels: Indices) -> None:
-        found = np.flatnonzero(labels != NEUTRAL)
+        found = where(labels != NEUTRAL)
         if not len(found):
             return
         tokens, events = reading.close.tokens, [alerts[index] for index in reading.looked_at[found].tolist()]
@@ -146,6 +146,8 @@ def _derived_id(post: Post, digest: str) -> str:
 
 
 def _parts(texts: Sequence[str]) -> Iterator[slice]:
-    ends = np.cumsum(np.fromiter(map(len, texts), np.intp, len(texts)) + 1)
-    cuts = np.flatnonzero(np.diff(ends // CHARACTERS_AT_ONCE, prepend=-1)).tolist()
-    return map(slice, cuts, [*cuts[1:], len(texts)])
+    """Parts of about one size, since a small last one would cost as many calls as the others."""
+    starts = bounds_of(np.fromiter(map(len, texts), np.intp, len(texts)) + 1)
+    count = -(-starts[-1] // CHARACTERS_AT_ONCE)
+    cuts = starts.searchsorted(np.arange(count + 1) * starts[-1] // max(count, 1))
+    return starmap(slice, pairwise(dict.fromkeys(cuts.tolist())))

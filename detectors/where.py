@@ -57,8 +57,8 @@ def find_place(
         cost = min(abs(name.first - anchor), _FARTHEST) * (_COST_AFTER if name.first > anchor else _COST_BEFORE)
         known = weights.get(place.district, 0)
         weights[place.district] = max(known, weight - cost) + min(known, weight - cost) / 4
-        rank = (weight > _IN_PASSING, KINDS.index(place.kind), weight - cost), place.name
         if place.kind != "district":
+            rank = (weight > _IN_PASSING, KINDS.index(place.kind), weight - cost), place.name
             narrowest[place.district] = max(rank, narrowest.get(place.district, rank))
     district = max(weights, key=weights.__getitem__, default=None)
     if district is None or _is_in_a_list(district, names, words):
@@ -75,7 +75,7 @@ def _without_roads(names: list[Named], cues: Cues, words: Sequence[str]) -> list
         road = cues.get(other.end) == "road" and one.ending == other.ending == Ending.NONE
         linked = other.first == one.end + 1 and words[one.end] in ("-", "to", "টু")
         if (linked and (wide or road)) or (
-            other.first == one.end and wide and road and _district(one) != _district(other)
+            other.first == one.end and wide and road and _district(one.places) != _district(other.places)
         ):
             dropped |= {one.first, other.first}
     return [name for name in names if name.first not in dropped]
@@ -83,25 +83,28 @@ def _without_roads(names: list[Named], cues: Cues, words: Sequence[str]) -> list
 
 def _settle(names: list[Named], cues: Cues, text: str) -> list[tuple[Named, Place]]:
     """The one place that each name means here, for the names of which that can be told."""
-    trusted = [[place for place in name.places if _stands_alone(place, name, cues, text)] for name in names]
-    vouched = [_district(name) for name in names]
+    vouched = [_district(name.places) for name in names]
     settled = []
-    for index, (name, places) in enumerate(zip(names, trusted, strict=True)):
-        places = [place for place in places if place.mark != NEEDS_CONTEXT] or places
+    for index, name in enumerate(names):
+        places = [place for place in name.places if _stands_alone(place, name, cues, text)]
+        if len(places) > 1:
+            places = [place for place in places if place.mark != NEEDS_CONTEXT] or places
         if vouched[index] is None or not places:
             others = vouched[:index] + vouched[index + 1 :]
             inflected = name.ending or cues.get(name.end) in ("in", "of", "unit", "site")
             agreeing = [it for it in name.places if it.district in others and (inflected or vouched[index] is None)]
             places = agreeing[:1] or places
-        if places and all(place.district == places[0].district for place in places):
+        if _district(places):
             settled.append((name, places[0]))
     return settled
 
 
-def _district(name: Named) -> str | None:
-    """The district of a name that lies in just one."""
-    district = name.places[0].district
-    return district if all(place.district == district for place in name.places) else None
+def _district(places: list[Place]) -> str | None:
+    """The district of places that all lie in one."""
+    for place in places:
+        if place.district != places[0].district:
+            return None
+    return places[0].district if places else None
 
 
 def _stands_alone(place: Place, name: Named, cues: Cues, text: str) -> bool:
@@ -126,8 +129,8 @@ def _weigh(name: Named, place: Place, cues: Cues) -> float:
         return 0
     if cue == "from":  # a march sets out from a square, but people come from a district
         return _IN_PASSING if home and place.kind != "district" else 0
-    following = [cues.get(at) for at in range(after, after + _CAUSE_WITHIN)]
-    if (cue != "site" or following[1] == "cause") and "cause" in following and "against" in following:
+    following = list(map(cues.get, range(after, after + _CAUSE_WITHIN)))
+    if "cause" in following and "against" in following and (cue != "site" or following[1] == "cause"):
         return _IN_PASSING if home else 0
     if place.kind == "country" and ending != Ending.IN:
         return _COUNTRY_IN_PASSING

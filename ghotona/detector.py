@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from detectors.explanation import Explanation
 
 Input = str | Post | Mapping[str, Any]
+# Few enough that a post is still in the processor's cache when its turn comes.
+_POSTS_AT_ONCE = 10_000
 
 
 class Detector:
@@ -48,15 +50,21 @@ class Detector:
 
         Raises `GhotonaError`, naming the post, if one has no text, too much text or a time that cannot be read.
         """
-        given = [posts] if isinstance(posts, str | Post | Mapping) else list(posts)
-        with suppress(msgspec.ValidationError, UnicodeEncodeError):
-            if settle(well_formed := _as_posts(given), DHAKA):
-                return self._pipeline.detect(well_formed)
-        return self._pipeline.detect(list(map(_checked, given, count())))
+        given = iter([posts] if isinstance(posts, str | Post | Mapping) else posts)
+        alerts: list[Alert] = []
+        while batch := list(islice(given, _POSTS_AT_ONCE)):
+            alerts += self._detect(batch, len(alerts))
+        return alerts
 
     def explain(self, post: Input) -> "Explanation":
         """The post's language, transliteration and features, and what each token added."""
         return self._pipeline.explain(make_post(post))
+
+    def _detect(self, batch: list[Input], first: int) -> list[Alert]:
+        with suppress(msgspec.ValidationError, UnicodeEncodeError):
+            if settle(well_formed := _as_posts(batch), DHAKA):
+                return self._pipeline.detect(well_formed)
+        return self._pipeline.detect(list(map(_checked, batch, count(first))))
 
 
 def _as_posts(given: list[Any]) -> list[Post]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexicons.arrays import Bytes, Flags, Indices, bounds_of
+from lexicons.arrays import Bytes, Flags, Indices, bounds_of, where
 
 
 class Kind:
@@ -93,9 +93,14 @@ def _symbol_table() -> Bytes:
 _SYMBOL_OF_POINT = _symbol_table()
 
 
-def translate(symbols: Bytes, table: bytes, delete: bytes = b"") -> Bytes:
-    """`table[symbols]`, by the bytes method, which is three times as fast as NumPy's look-up."""
-    return np.frombuffer(symbols.tobytes().translate(table, delete), np.uint8)
+def translate(symbols: Bytes, table: bytes) -> Bytes:
+    """`table[symbols]`, by the method of byte arrays, which is twice as fast as NumPy's look-up."""
+    return np.frombuffer(bytearray(symbols.data).translate(table), np.uint8)
+
+
+def without(symbols: Bytes, rare: int) -> Bytes:
+    """The symbols but for one that is seldom among them."""
+    return np.frombuffer(symbols.tobytes().replace(bytes([rare]), b""), np.uint8)
 
 
 class Letters:
@@ -104,39 +109,34 @@ class Letters:
     def __init__(self, texts: Sequence[str]) -> None:
         self.texts = texts
         self.bounds = bounds_of(np.fromiter(map(len, texts), np.intp, len(texts)) + 1)
-        self.points = np.frombuffer(" ".join([*texts, ""]).encode("utf-32-le", "surrogatepass"), np.uint32)
+        self.points = np.array([" ".join([*texts, ""])]).view(np.uint32)[: self.bounds[-1]]
         self.symbols: Bytes = _SYMBOL_OF_POINT.take(self.points, mode="wrap")
-        self._join_pairs()
 
-    def _join_pairs(self) -> None:
+    def join_pairs(self) -> None:
         symbols = self.symbols
-        firsts = np.flatnonzero(translate(symbols[:-1], _PAIR_FIRSTS) & translate(symbols[1:], _PAIR_SECONDS) != 0)
-        joined = _JOINED[symbols[firsts], symbols[firsts + 1]]
-        found = joined[:, 0] != 0
+        pairs = np.ndarray(len(symbols[1:]), "<u2", symbols, strides=(1,))
+        firsts = where(_IS_PAIR.take(pairs, mode="wrap"))
+        first, second = _JOINED.take(pairs[firsts], axis=0).T
         # At a word's start it is a silent one after all, however it was typed: র্যালি, ম্যাচ.
-        found &= (joined[:, 1] != SYMBOL[SOUNDED_HASANTA]) | (translate(symbols[firsts - 1], KINDS) == Kind.BENGALI)
-        symbols[firsts[found]], symbols[firsts[found] + 1] = joined[found].T
+        found = where((second != SYMBOL[SOUNDED_HASANTA]) | (translate(symbols[firsts - 1], KINDS) == Kind.BENGALI))
+        symbols[firsts[found]], symbols[firsts[found] + 1] = first[found], second[found]
 
     def texts_at(self, positions: Indices) -> Indices:
         """The text that each position lies in."""
-        return np.searchsorted(self.bounds, positions, "right") - 1
+        return self.bounds.searchsorted(positions, "right") - 1
 
     def among(self, first: str, last: str) -> Flags:
         """Where the symbol lies between these two in the alphabet."""
         return self.symbols - np.uint8(SYMBOL[first]) <= SYMBOL[last] - SYMBOL[first]
 
 
-def _pair_tables() -> tuple[bytes, bytes, Bytes]:
-    """One bit for each letter that can end a pair finds all pairs in one pass."""
-    firsts, seconds, joined = bytearray(256), bytearray(256), np.zeros((128, 128, 2), np.uint8)
-    enders = sorted({pair[1] for pair in _PAIRS})
+def _pair_table() -> Bytes:
+    """What each two symbols, read as one number, become. Most become nothing."""
+    joined = np.zeros((1 << 16, 2), np.uint8)
     for pair, result in _PAIRS.items():
-        first, second = pair[0], pair[1]
-        bit = 1 << enders.index(second)
-        firsts[SYMBOL[first]] |= bit
-        seconds[SYMBOL[second]] = bit
-        joined[SYMBOL[first], SYMBOL[second]] = [SYMBOL[letter] for letter in result]
-    return bytes(firsts), bytes(seconds), joined
+        joined[SYMBOL[pair[0]] | SYMBOL[pair[1]] << 8] = [SYMBOL[letter] for letter in result]
+    return joined
 
 
-_PAIR_FIRSTS, _PAIR_SECONDS, _JOINED = _pair_tables()
+_JOINED = _pair_table()
+_IS_PAIR = _JOINED[:, 0] != 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexicons.arrays import Hashes, Indices, slots
+from lexicons.arrays import Hashes, Indices, slots, where
 
 MISSING = -1
 
@@ -27,7 +27,7 @@ class HashTable:
         """Each key's value, or `MISSING`."""
         places = slots(keys, self._bits)
         stored = self._keys.take(places)
-        probing = np.flatnonzero((stored != keys) & (stored != 0))
+        probing = where((stored != keys) & (stored != 0))
         while len(probing):
             places[probing] = moved = self._next(places[probing])
             stored = self._keys.take(moved)

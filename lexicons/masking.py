@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lexicons.arrays import where
 from lexicons.letters import SYMBOL, Letters
 
 _GAP = r"[ \u00a0.()\-–\u200b-\u200d]{0,2}"
@@ -16,7 +17,8 @@ _PROFILE_SITES = (
 _PRIVATE = {
     "url": rf"(?<![a-z0-9.-])(?:https?://)?(?:[a-z-]{{1,12}}\.)?(?:{_PROFILE_SITES})/[^\s<>\"।]+",
     "email": r"(?<![a-z0-9._%+-])[a-z0-9._%+-]{1,64}[@＠][a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){1,6}",
-    "user": r"[@＠](?!\d{1,6}(?:[ap]m|tk|ta)?(?![a-z_\d]))[\w\u0980-\u09ff]+(?:[.-][\w\u0980-\u09ff]+)*",  # "@10" is a time or a price
+    # "@10" is a time or a price.
+    "user": r"[@＠](?!\d{1,6}(?:[ap]m|tk|ta)?(?![a-z_\d]))[\w\u0980-\u09ff]+(?:[.-][\w\u0980-\u09ff]+)*",
     "phone": (
         rf"(?<!\d)(?:(?:\+?[8৮]{{2}}{_GAP})?[0০]{_GAP}[1১]{_GAP}[3-9৩-৯](?:{_GAP}\d){{8}}"  # a Bangladeshi mobile
         rf"|\+\d(?:{_GAP}\d){{7,14}}"  # any number with its country code
@@ -46,10 +48,10 @@ def suspects(letters: Letters) -> list[int]:
     symbols = letters.symbols
     signs = (symbols == SYMBOL["@"]) | (symbols == SYMBOL["<"]) | (symbols == SYMBOL["/"])
     signs[1:] |= (symbols[1:] == SYMBOL["."]) & (symbols[:-1] == SYMBOL["w"])
-    digits = np.flatnonzero(letters.among("0", "9"))
+    digits = where(letters.among("0", "9"))
     gaps = _FEWEST_PHONE_DIGITS - 1
     crowded = digits[:-gaps][digits[gaps:] - digits[:-gaps] <= 3 * gaps]
-    return sorted(set(letters.texts_at(np.concatenate([np.flatnonzero(signs), crowded])).tolist()))
+    return sorted(set(letters.texts_at(np.concatenate([where(signs), crowded])).tolist()))
 
 
 def mask_all(texts: Sequence[str]) -> list[str]:

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexicons.arrays import Hashes, Indices, mix
+from lexicons.arrays import Hashes, Indices, lengths_of, mix, ranges, where
 from lexicons.files import OwnLexicons, read_rows, spellings
-from lexicons.letters import PRINTED, Kind
+from lexicons.letters import Kind
 from lexicons.lookup import MISSING, HashTable
 from lexicons.memo import Memo
-from lexicons.sounds import FIRST
-from lexicons.tokens import Tokens, Words
+from lexicons.tokens import Tokens
 from lexicons.typed import can_stand_for
 
 # Shorter sounds are shared by too many words.
@@ -20,7 +19,6 @@ SHORTEST_SOUND = 3
 SHORTEST_SURE_SOUND = 6
 LONGEST_PHRASE = 6
 _DOUBTFUL = MISSING - 1
-_PRINTED = PRINTED.ljust(FIRST) * 2
 _VOWELS = set("অআইঈউঊএঐওঔািীুূেৈোৌ")
 
 
@@ -39,7 +37,7 @@ class Forms:
         texts = [_inflections(word, endings) for word in words[:inflected]]
         self.tokens = tokens = Tokens([*texts, *words[len(texts) :]])
         bare = np.zeros(len(tokens), bool)
-        bare[tokens.bounds[:-1][np.diff(tokens.bounds) > 0]] = True
+        bare[tokens.bounds[:-1][lengths_of(tokens.bounds) > 0]] = True
         self.order = np.argsort(~bare, kind="stable")
         self.words: Indices = tokens.owners[self.order]
 
@@ -72,8 +70,7 @@ class WordMatcher:
     def find(self, tokens: Tokens) -> Indices:
         """For each token, the index of the word that it is, or `MISSING`."""
         found = self._by_spelling.get(tokens.identities)
-        latin = np.flatnonzero(tokens.kinds == Kind.LATIN)
-        latin = latin[found[latin] == MISSING]
+        latin = where((tokens.kinds == Kind.LATIN) & (found == MISSING))
         if len(latin):
             found[latin] = self._by_sound.find(tokens, latin)
         if self._first_ignored is not None:
@@ -92,30 +89,29 @@ class _SoundMatcher:
         heard = (stem_sounds >= SHORTEST_SOUND) & ((tokens.kinds[order] == Kind.BENGALI) | (words < inflected))
         hashes, short = tokens.sounds.hashes[order], stem_sounds < SHORTEST_SURE_SOUND
         self._words = HashTable(hashes[heard], np.where(short, _DOUBTFUL, words)[heard])
-        self._spellings, self._hashes = tokens.spellings, hashes[heard & short]
-        self._short_forms = np.column_stack([order, words, stem_sounds])[heard & short]
+        by_sound = where(heard & short)[hashes[heard & short].argsort(kind="stable")]
+        self._spellings, self._hashes = tokens.spellings, hashes[by_sound]
+        self._short_forms = np.array([order, words, stem_sounds])[:, by_sound]
         self._fitting = Memo()
 
     def find(self, tokens: Tokens, latin: Indices) -> Indices:
         found = self._words.get(tokens.sounds.hashes[latin])
-        doubtful = np.flatnonzero(found == _DOUBTFUL)
-        asked = latin[doubtful]
-        found[doubtful] = self._fitting.get(
-            tokens.identities[asked], lambda index: self._first_that_fits(tokens, asked[index])
-        )
+        if len(doubtful := where(found == _DOUBTFUL)):
+            asked = latin[doubtful]
+            found[doubtful] = self._fitting.get(tokens.identities[asked], lambda new: self._fit(tokens, asked[new]))
         return found
 
-    def _first_that_fits(self, tokens: Tokens, token: int) -> int:
-        typed, alike = _spelt(tokens.spellings, token), (self._hashes == tokens.sounds.hashes[token]).nonzero()[0]
-        for form, word, stem_sounds in self._short_forms[alike].tolist():
-            if can_stand_for(typed, _spelt(self._spellings, form), stem_sounds):
-                return int(word)
-        return MISSING
-
-
-def _spelt(words: Words, token: int) -> str:
-    start = words.starts[token]
-    return words.symbols[start : start + words.lengths[token]].tobytes().decode("latin-1").translate(_PRINTED)
+    def _fit(self, tokens: Tokens, asked: Indices) -> list[int]:
+        """For each of these tokens, the first word of its sound that it can stand for."""
+        firsts, ends = (self._hashes.searchsorted(tokens.sounds.hashes[asked], side) for side in ("left", "right"))
+        forms, words, stem_sounds = self._short_forms[:, ranges(firsts, ends - firsts)]
+        typed, found = tokens.spellings.only(asked).strings, [MISSING] * len(asked)
+        askers = np.arange(len(asked)).repeat(ends - firsts).tolist()
+        candidates = zip(askers, self._spellings.only(forms).strings, words.tolist(), stem_sounds.tolist(), strict=True)
+        for asker, form, word, sounds in candidates:
+            if found[asker] == MISSING and can_stand_for(typed[asker], form, sounds):
+                found[asker] = word
+        return found
 
 
 class PhraseMatches(NamedTuple):
@@ -135,17 +131,17 @@ class PhraseMatcher:
         bases = HashTable(forms.tokens.sounds.hashes, forms.tokens.owners)
         stem_of_word = bases.get(forms.tokens.sounds.hashes[forms.tokens.bounds[:-1]])
         self._stems = HashTable(forms.tokens.sounds.hashes, stem_of_word[forms.tokens.owners])
-        stems, lengths = self._stems.get(tokens.sounds.hashes), np.diff(tokens.bounds)
+        stems, lengths = self._stems.get(tokens.sounds.hashes), lengths_of(tokens.bounds)
         keys = np.zeros(len(phrases), np.uint64)
         for offset in range(LONGEST_PHRASE):
-            longer = np.flatnonzero(lengths > offset)
+            longer = where(lengths > offset)
             keys[longer] = _extended(keys[longer], stems[tokens.bounds[longer] + offset])
         self._phrases = HashTable(keys, np.arange(len(phrases)))
 
     def find(self, tokens: Tokens) -> PhraseMatches:
         stems = np.append(self._stems.get(tokens.sounds.hashes), MISSING)
         owners = np.append(tokens.owners, MISSING)
-        firsts = np.flatnonzero(stems != MISSING)
+        firsts = where(stems != MISSING)
         keys = _extended(np.zeros(len(firsts), np.uint64), stems[firsts])
         matches = []
         for offset in range(1, LONGEST_PHRASE):

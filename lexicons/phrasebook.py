@@ -4,18 +4,15 @@
 each new token instead, so that a long list loads at once and a match knows which ending it had.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from itertools import compress, count, pairwise, repeat
+from itertools import chain, compress, count, repeat
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from lexicons.arrays import bounds_of, ranges
-from lexicons.letters import PRINTED
-from lexicons.sounds import PRINTED_SOUNDS, sound_out
-from lexicons.tokens import Tokens, Words
+from lexicons.arrays import bounds_of, lengths_of, ranges
+from lexicons.tokens import Tokens
 
 Meaning = TypeVar("Meaning")
 
@@ -31,12 +28,17 @@ class Ending(IntEnum):
     OF = 2
 
 
-def _endings(**spellings: str) -> tuple[dict[str, Ending], dict[str, Ending]]:
+# Each ending, and with None each other tail of one, so that a search from a word's end knows when to stop.
+_Endings = dict[str, Ending | None]
+
+
+def _endings(**spellings: str) -> tuple[_Endings, _Endings]:
     """Each ending as it is spelt and as it sounds. It is read on a stem, as its sound depends on its neighbour."""
     kinds = [Ending[name] for name, listed in spellings.items() for _ in listed.split()]
     tokens = Tokens([("p" if ending.isascii() else "প") + ending for ending in " ".join(spellings.values()).split()])
     spelt, sounded = (
-        {word[1:]: kind for word, kind in zip(words.strings, kinds, strict=True) if word[1:]}
+        {word[cut:]: None for word in words.strings for cut in range(2, len(word))}
+        | {word[1:]: kind for word, kind in zip(words.strings, kinds, strict=True) if word[1:]}
         for words in (tokens.spellings, tokens.sounds)
     )
     return spelt, sounded
@@ -47,7 +49,6 @@ _SPELT_ENDINGS, _SOUNDED_ENDINGS = _endings(
     OF="র ের য়ের এর েরও r er yer",
     IN="ে য় তে য়ে েই েও য়ও তেই তেও জুড়ে স্থ ত ো োত e y te ye ay ei",
 )
-_LONGEST_ENDING = max(map(len, _SPELT_ENDINGS))
 
 
 class Text(NamedTuple):
@@ -59,12 +60,11 @@ class Text(NamedTuple):
 
     @classmethod
     def of(cls, tokens: Tokens, texts: Sequence[int]) -> "Text":
-        chosen, words = np.asarray(texts, np.intp), tokens.spellings
-        firsts, ends = tokens.bounds[chosen], tokens.bounds[chosen + 1]
-        starts = np.append(words.starts, len(words.symbols))
-        symbols = words.symbols[ranges(starts[firsts], starts[ends] - starts[firsts])]
-        sounds = Words(sound_out(symbols), PRINTED_SOUNDS)
-        return cls(Words(symbols, PRINTED).strings, sounds.strings, bounds_of(ends - firsts).tolist())
+        chosen = np.asarray(texts, np.intp)
+        lengths = lengths_of(tokens.bounds)[chosen]
+        indices = ranges(tokens.bounds[chosen], lengths)
+        spellings, sounds = (words.only(indices).strings for words in (tokens.spellings, tokens.sounds))
+        return cls(spellings, sounds, bounds_of(lengths).tolist())
 
 
 # The first token, the one after the last, the meanings in the order listed, and the last word's ending.
@@ -86,7 +86,7 @@ class Phrasebook(Generic[Meaning]):
         self._by_sound: dict[str, list[Meaning]] = {}
         self._by_outline: dict[str, list[Meaning]] = {}
         self._phrases: dict[str, list[Meaning]] = {}
-        self._openings: set[str] = set()
+        self._openings: dict[str, set[str]] = {}  # with the letters that the next word can start with
         self._seen: dict[str, _Word[Meaning] | None] = {}
         tokens = Tokens([phrase for phrase, _ in entries])
         spellings, sounds, bounds = tokens.spellings.strings, tokens.sounds.strings, tokens.bounds.tolist()
@@ -97,7 +97,8 @@ class Phrasebook(Generic[Meaning]):
             self._by_outline.setdefault(_outline(sound), []).append(meaning)
             if end - start > 1:
                 outlines = list(map(_outline, sounds[start:end]))
-                self._openings.update(" ".join(outlines[:stop]) for stop in range(1, len(outlines)))
+                for stop in range(1, len(outlines)):
+                    self._openings.setdefault(" ".join(outlines[:stop]), set()).add(outlines[stop][0])
                 self._phrases.setdefault(" ".join(outlines), []).append(meaning)
 
     def find(self, text: Text) -> Iterator[list[Mention[Meaning]]]:
@@ -107,22 +108,23 @@ class Phrasebook(Generic[Meaning]):
             self._seen = {}
         seen = self._seen
         words = list(map(seen.get, spellings, repeat(_NEW)))
-        known = list(compress(count(), words))
-        for start, end in pairwise(bounds):
+        known = chain(compress(count(), words), [len(words)])
+        at = next(known)
+        for end in bounds[1:]:
             mentions: list[Mention[Meaning]] = []
-            free = start
-            for at in known[bisect_left(known, start) : bisect_left(known, end)]:
+            free = at
+            while at < end:
                 word = words[at]
                 if word is _NEW and (word := seen.get(spellings[at], _NEW)) is _NEW:
                     word = seen[spellings[at]] = self._read_word(spellings[at], sounds[at])
-                if word is None or at < free:
-                    continue
-                meanings, ending, opens = word
-                if opens and (phrase := self._read_phrase(opens, sounds, at, end)):
-                    mentions.append(phrase)
-                    free = phrase[1]
-                elif meanings is not None:
-                    mentions.append((at, at + 1, meanings, ending))
+                if word and at >= free:
+                    meanings, ending, opens = word
+                    if opens and (phrase := self._read_phrase(opens, sounds, at, end)):
+                        mentions.append(phrase)
+                        free = phrase[1]
+                    elif meanings is not None:
+                        mentions.append((at, at + 1, meanings, ending))
+                at = next(known)
             yield mentions
 
     def _read_word(self, spelling: str, sound: str) -> _Word[Meaning] | None:
@@ -154,6 +156,8 @@ class Phrasebook(Generic[Meaning]):
     def _read_phrase(self, phrase: str, sounds: list[str], first: int, end: int) -> Mention[Meaning] | None:
         longest = None
         for at in range(first + 1, end):
+            if sounds[at][0] not in self._openings.get(phrase, ()):
+                break
             opening, phrase = phrase, f"{phrase} {_outline(sounds[at])}"
             shortest = len(opening) + 3
             # An ending can make a word long enough to lose vowels that it keeps when bare.
@@ -161,8 +165,6 @@ class Phrasebook(Generic[Meaning]):
                 f"{opening} {sounds[at]}", self._phrases, _SOUNDED_ENDINGS, shortest
             ):
                 longest = (first, at + 1, *found)
-            if phrase not in self._openings:
-                break
         return longest
 
 
@@ -172,12 +174,14 @@ def _outline(sound: str) -> str:
 
 
 def _uninflect(
-    word: str, table: dict[str, list[Meaning]], endings: dict[str, Ending], shortest: int, short_if_bare: bool = True
+    word: str, table: dict[str, list[Meaning]], endings: _Endings, shortest: int, short_if_bare: bool = True
 ) -> tuple[list[Meaning], Ending] | None:
     """What the word means in the table, bare or as a stem of at least `shortest` letters with an ending."""
     if word in table and (short_if_bare or len(word) >= shortest):
         return table[word], Ending.NONE
-    for cut in range(len(word) - 1, max(shortest, len(word) - _LONGEST_ENDING) - 1, -1):
-        if word[cut:] in endings and word[:cut] in table:
-            return table[word[:cut]], endings[word[cut:]]
+    cut = len(word) - 1
+    while cut >= shortest and (tail := word[cut:]) in endings:
+        if word[:cut] in table and (ending := endings[tail]) is not None:
+            return table[word[:cut]], ending
+        cut -= 1
     return None

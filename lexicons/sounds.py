@@ -6,7 +6,7 @@ It drops what Banglish writers disagree on: the vowel o, aspiration, doubled let
 import numpy as np
 
 from lexicons.arrays import Bytes, Flags
-from lexicons.letters import LETTERS, RRA, SOUNDED_HASANTA, SYMBOL, YYA, translate
+from lexicons.letters import LETTERS, RRA, SOUNDED_HASANTA, SYMBOL, YYA, translate, without
 
 FIRST = 0x80  # the bit that marks a word's first symbol
 _DROPPED = SYMBOL[" "]
@@ -94,7 +94,6 @@ def _tables() -> tuple[bytes, Bytes]:
 _EDGE = _class_numbers("edge")[0]
 _CLASS_BEFORE, _SOUND_IN_CONTEXT = _tables()
 _CLASS_AFTER = _CLASS_BEFORE[:FIRST] + bytes([_EDGE]) * FIRST
-_SAME = bytes(range(256))
 
 
 def sound_out(spelt: Bytes) -> Bytes:
@@ -103,9 +102,10 @@ def sound_out(spelt: Bytes) -> Bytes:
     neighbours[:-1] = translate(spelt[1:], _CLASS_AFTER)
     neighbours[1:] |= translate(spelt[:-1], _CLASS_BEFORE) * np.uint8(16)
     contexts = neighbours.astype(np.uint16) * np.uint16(256) | spelt
-    sounds = translate(_SOUND_IN_CONTEXT.take(contexts, mode="wrap"), _SAME, bytes([_DROPPED])).copy()
+    sounds = _SOUND_IN_CONTEXT.take(contexts, mode="wrap")
+    sounds = sounds.compress(sounds != _DROPPED)
     sounds[1:] *= ~_unheard(sounds[:-1] & (FIRST - 1), sounds[1:])
-    return translate(sounds, _SAME, bytes([_DROPPED]))
+    return without(sounds, _DROPPED)
 
 
 def _unheard(before: Bytes, sounds: Bytes) -> Flags:

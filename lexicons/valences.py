@@ -1,13 +1,12 @@
 """What each token means to the sentiment rules: our Bengali lists, and VADER's own for English and emoji."""
 
 from collections.abc import Collection
-from enum import IntEnum
 from itertools import accumulate
 
 import numpy as np
 from vaderSentiment import vaderSentiment as vader
 
-from lexicons.arrays import Indices
+from lexicons.arrays import Indices, where
 from lexicons.files import OwnLexicons, Row, read_rows, spellings
 from lexicons.letters import Kind
 from lexicons.lookup import MISSING
@@ -15,7 +14,9 @@ from lexicons.matching import WordMatcher, listed_words, look_alikes, stop_words
 from lexicons.tokens import Tokens
 
 
-class Role(IntEnum):
+class Role:
+    """Plain numbers, for the reason that `Kind` gives."""
+
     NONE = 0
     NEGATION_AFTER = 1
     NEGATION_BEFORE = 2
@@ -24,7 +25,7 @@ class Role(IntEnum):
     CONTRAST = 5
 
 
-_ROLES = {role.name.lower().replace("_", "-"): role for role in Role if role}
+_ROLES = {name.lower().replace("_", "-"): role for name, role in vars(Role).items() if name.isupper() and role}
 # Negators that are often typed without a space (ভালোনা, labhnai), by whether the word is in Latin letters.
 _FUSED = {False: ("না", "নাই"), True: ("na", "nai")}
 # Only plain praise is looked for in that form: with other words it too often spells something else.
@@ -71,9 +72,10 @@ class ValenceLexicon:
         self.has_valence = self.valences != 0
 
     def find(self, tokens: Tokens) -> Indices:
-        entries = self._matcher.find(tokens)
+        words, numbers = tokens.vocabulary
+        entries = self._matcher.find(words).take(numbers)
         # hate is হাতে, and die is দিয়ে, where Bengali words outnumber English function words.
-        latin = np.flatnonzero(tokens.kinds == Kind.LATIN)
+        latin = where(tokens.kinds == Kind.LATIN)
         homographs = latin[self._homographs.take(entries[latin])]
         if len(homographs):
             bengali = tokens.per_text(self._bengaliness.take(entries)) > 0
@@ -104,7 +106,7 @@ def _valence(row: Row) -> float:
 
 
 def _check_single(listed: list[tuple[Row, str]]) -> None:
-    for index in np.flatnonzero(np.diff(Tokens([word for _, word in listed]).bounds) != 1):
+    for index in where(np.diff(Tokens([word for _, word in listed]).bounds) != 1):
         row, word = listed[index]
         raise row.error(f"{word!r} must be one word or one emoji")
 
@@ -118,9 +120,9 @@ def _leanings(own: OwnLexicons) -> dict[str, float]:
     return {word: leaning for (word, leaning), entry in zip(leanings.items(), found, strict=True) if entry == MISSING}
 
 
-def _modifiers(own: OwnLexicons) -> dict[str, Role]:
+def _modifiers(own: OwnLexicons) -> dict[str, int]:
     rows = list(read_rows("modifiers.tsv", "kind word spellings", 2, own))
-    modifiers: dict[str, Role] = {}
+    modifiers: dict[str, int] = {}
     for row in rows:
         if row.fields[0].lower() not in _ROLES:
             raise row.error(f"the kind {row.fields[0]!r} is none of {', '.join(_ROLES)}")
@@ -131,7 +133,7 @@ def _modifiers(own: OwnLexicons) -> dict[str, Role]:
     return modifiers | {word: role for word, role in _ENGLISH_MODIFIERS.items() if word not in modifiers}
 
 
-def _english_modifiers() -> dict[str, Role]:
+def _english_modifiers() -> dict[str, int]:
     roles = {word: Role.BOOSTER if boost > 0 else Role.DAMPENER for word, boost in vader.BOOSTER_DICT.items()}
     roles |= {**dict.fromkeys([*vader.NEGATE, "no"], Role.NEGATION_BEFORE), "but": Role.CONTRAST}
     return {word: role for word, role in roles.items() if word.replace("'", "").isalpha()}

@@ -1,11 +1,10 @@
 """Misspellings of long words, found with rapidfuzz once for each distinct token."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 
-import numpy as np
-
-from lexicons.arrays import Indices
+from lexicons.arrays import Indices, where
 from lexicons.lookup import MISSING, HashTable
 from lexicons.matching import Forms
 from lexicons.memo import Memo
@@ -28,29 +27,38 @@ class VariantMatcher:
         long = sounds.lengths[forms.tokens.bounds[forms.words]] >= SHORTEST_SOUND
         self._starts = HashTable(sounds.prefixes(SHARED_START)[forms.order[long]], forms.words[long])
         self._by_start: dict[str, dict[str, int]] = defaultdict(dict)
-        for form, word in zip(forms.order[long].tolist(), forms.words[long].tolist(), strict=True):
-            self._by_start[sounds.strings[form][:SHARED_START]].setdefault(sounds.strings[form], word)
+        for form, word in zip(sounds.only(forms.order[long]).strings, forms.words[long].tolist(), strict=True):
+            self._by_start[form[:SHARED_START]].setdefault(form, word)
         self._nearest = Memo()
 
     def fill_in(self, found: Indices, tokens: Tokens) -> None:
         """Put the word that a token is a misspelling of where `found` has none."""
         sounds = tokens.sounds
-        unmatched = np.flatnonzero((found == MISSING) & (sounds.lengths >= SHORTEST_SOUND) & (sounds.lengths < 32))
+        unmatched = where((found == MISSING) & (sounds.lengths >= SHORTEST_SOUND) & (sounds.lengths < 32))
         unmatched = unmatched[self._starts.get(sounds.prefixes(SHARED_START)[unmatched]) != MISSING]
         found[unmatched] = self._nearest.get(
-            sounds.hashes[unmatched], lambda index: self._search(sounds.strings[unmatched[index]])
+            sounds.hashes[unmatched], lambda new: map(self._search, sounds.only(unmatched[new]).strings)
         )
 
     def _search(self, sound: str) -> int:
-        from rapidfuzz import process  # most runs on one post never get here
-        from rapidfuzz.distance import Indel
-
         if sound in self._ignored:
             return MISSING
         forms = self._by_start[sound[:SHARED_START]]
-        for form, distance, _ in process.extract(sound, forms.keys(), scorer=Indel.distance, score_cutoff=2):
-            same_consonants = form.translate(_NO_VOWELS) == sound.translate(_NO_VOWELS)
-            lost_one = len(form) > len(sound) and form.translate(_EASILY_LOST) == sound.translate(_EASILY_LOST)
-            if form[-1] == sound[-1] and (same_consonants or (lost_one and distance == 1)):
+        for form, distance, _ in _near()(sound, forms.keys()):
+            if form[-1] == sound[-1] and _is_slip(sound, form, distance):
                 return forms[form]
         return MISSING
+
+
+@cache
+def _near() -> Callable[[str, Iterable[str]], list[tuple[str, float, int]]]:
+    from rapidfuzz import process  # most runs on one post never get here
+    from rapidfuzz.distance import Indel
+
+    return partial(process.extract, scorer=Indel.distance, score_cutoff=2)
+
+
+def _is_slip(sound: str, form: str, distance: float) -> bool:
+    if distance == 1 and len(form) > len(sound) and form.translate(_EASILY_LOST) == sound.translate(_EASILY_LOST):
+        return True
+    return form.translate(_NO_VOWELS) == sound.translate(_NO_VOWELS)

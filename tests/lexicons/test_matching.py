@@ -84,12 +84,12 @@ def test_a_memo_answers_as_working_out_would(batches):
     memo = Memo()
     for keys in batches * 2:
         values = [key % 1000 - 1 for key in keys]
-        assert memo.get(np.array(keys, np.uint64), values.__getitem__).tolist() == values
+        assert memo.get(np.array(keys, np.uint64), np.array(values).take).tolist() == values
 
 
 def test_an_overfull_memo_stays_right_and_keeps_what_fits():
     memo, keys = Memo(), np.arange(1, 300_001, dtype=np.uint64)
     for _ in range(2):
-        assert (memo.get(keys, int) == np.arange(len(keys))).all()
-    memo.get(keys[:1], int)
-    assert memo.get(keys[:1], lambda _: 7).tolist() == [0]
+        assert (memo.get(keys, list) == np.arange(len(keys))).all()
+    memo.get(keys[:1], list)
+    assert memo.get(keys[:1], lambda _: [7]).tolist() == [0]
