@@ -61,6 +61,7 @@ class Reader:
         source = self._source
         try:
             with source.open("rb") if isinstance(source, Path) else contextlib.nullcontext(source) as stream:
+                self._stream, self._start = stream, stream.tell() if stream.seekable() else None
                 self._blocks = read_blocks(stream, self._name, self.options, is_plain)
                 yield
         except OSError as error:
@@ -118,9 +119,10 @@ class Reader:
     def _find_order(self, times: list[Any], example: str) -> DateOrder:
         """Search the whole column for a date, such as 25/03/2026, that can be read only one way."""
         with contextlib.ExitStack() as stack:
-            if isinstance(self._source, Path) and self._source.is_file():
-                again = stack.enter_context(self._source.open("rb"))
-                blocks = read_blocks(again, self._name, self.options, lambda _block: False)
+            if self._start is not None:
+                stack.callback(self._stream.seek, self._stream.tell())
+                self._stream.seek(self._start)
+                blocks = read_blocks(self._stream, self._name, self.options, lambda _block: False)
             else:
                 self._blocks, ahead = itertools.tee(self._blocks)
                 blocks = itertools.islice(ahead, _MAX_BLOCKS_HELD)

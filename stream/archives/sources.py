@@ -20,6 +20,7 @@ MAX_WHOLE_BYTES = 1024 * MIB
 # Real posts shrink to a quarter, and one post repeated to a four-hundredth. Only a bomb shrinks more.
 MAX_UNPACKING_RATIO = 500
 _FREELY_UNPACKED_BYTES = 4 * MIB
+_FREELY_REPEATED_BYTES = 256 * MIB
 _SECONDS_TO_FILL_A_CHUNK = 0.05
 _GZIP = b"\x1f\x8b"
 _GZIP_WINDOW = 31  # how zlib is told to expect a gzip header
@@ -88,6 +89,12 @@ def check_unpacking(unpacked: int, packed: int) -> None:
         raise GhotonaError(
             f"It unpacks to over {MAX_UNPACKING_RATIO} times its size, the limit. If it is genuine, unpack it first."
         )
+
+
+def check_repetition(cells: int, packed: int) -> None:
+    """Excel and Parquet store a repeated text once, so their cells can hold far more than the unpacked file."""
+    if cells > max(_FREELY_REPEATED_BYTES, packed * MAX_UNPACKING_RATIO):
+        raise GhotonaError(f"Its cells hold over {MAX_UNPACKING_RATIO} times its size, the limit. Save it as CSV.")
 
 
 def check_whole(size: int) -> None:

@@ -11,7 +11,7 @@ from typing import IO, Any, NamedTuple
 from lexicons.errors import GhotonaError
 from stream.archives.blocks import BLOCK_ROWS, Block, cell_text, table_block
 from stream.archives.columns import MAX_TITLE_ROWS, find_header, header_names, header_score
-from stream.archives.sources import check_unpacking, check_whole
+from stream.archives.sources import check_repetition, check_unpacking, check_whole
 
 _EXCEL_ROWS = 1 << 20
 
@@ -30,15 +30,22 @@ def xlsx_sheets(file: IO[bytes]) -> Iterator[Sheet]:
         if "[Content_Types].xml" not in archive.namelist():
             raise GhotonaError("It is a zip archive, but no Excel workbook. Unpack it, or save it as .xlsx or CSV.")
         size = sum(entry.file_size for entry in archive.infolist())
-        check_unpacking(size, sum(entry.compress_size for entry in archive.infolist()))
+        check_unpacking(size, packed := sum(entry.compress_size for entry in archive.infolist()))
         check_whole(size)
+    characters = 0
+
+    def text(cell: str) -> str:
+        nonlocal characters
+        check_repetition(characters := characters + len(cell), packed)
+        return unescape(cell).replace("\r\n", "\n")
+
     warnings.filterwarnings("ignore", module="openpyxl")  # they are about styles, which are not read
     for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
         if sheet.sheet_state == "visible":
             height = sheet.max_row
             sheet.reset_dimensions()  # some programs understate them
             rows = (
-                [unescape(cell).replace("\r\n", "\n") if isinstance(cell, str) else cell for cell in row]
+                [text(cell) if isinstance(cell, str) else cell for cell in row]
                 for row in itertools.islice(sheet.iter_rows(values_only=True), _EXCEL_ROWS)
             )
             yield Sheet(sheet.title, height, rows)

@@ -1,11 +1,15 @@
 import datetime as dt
+import gzip
 import io
 
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from detectors.records import LabelledPost, Post
 from lexicons.errors import GhotonaError
-from stream.archives import read_labelled, read_posts, read_table
+from stream.archives import read_labelled, read_posts, read_table, reader
 from stream.archives.sources import CHUNK_BYTES
 
 MIDNIGHT = dt.datetime(2026, 3, 4, tzinfo=dt.UTC)
@@ -54,13 +58,38 @@ def test_a_date_column_and_a_time_column_are_joined(read_file):
     assert read_file("a.csv", "Date,Time,Text\n2026-03-04,6:00 AM,ek\n").posts[0].created_at == MIDNIGHT
 
 
+class Pipe(io.BytesIO):
+    def __init__(self, path):
+        super().__init__(path.read_bytes())
+
+    def seekable(self):
+        return False
+
+
 @pytest.mark.parametrize(("early", "late"), [("04/03/2026", "25/03/2026"), ("3/4/2026", "3/25/2026")])
-@pytest.mark.parametrize("piped", [False, True])
-def test_a_date_far_down_the_column_decides_the_order(tmp_path, early, late, piped):
+@pytest.mark.parametrize("opened", [str, lambda path: io.BytesIO(path.read_bytes()), Pipe])
+def test_a_date_far_down_the_column_decides_the_order(tmp_path, early, late, opened):
     path, count = tmp_path / "a.csv", 2 * CHUNK_BYTES // 1_000
     path.write_text("date,text\n" + f"{early} 06:00,{'a' * 1_000}\n" * count + f"{late},dui\n")
-    posts = [post for batch in read_posts(io.BytesIO(path.read_bytes()) if piped else path) for post in batch.posts]
+    posts = [post for batch in read_posts(opened(path)) for post in batch.posts]
     assert (posts[0].created_at, len(posts)) == (MIDNIGHT, count + 1)
+
+
+@pytest.mark.parametrize("name", ["a.csv.gz", "a.parquet", "a.xlsx"])
+def test_a_file_with_no_name_is_searched_to_its_end_for_the_order_and_read_once(monkeypatch, name):
+    monkeypatch.setattr(reader, "_MAX_BLOCKS_HELD", 0)
+    rows = [("04/03/2026 06:00", f"{n} {'a' * 300}") for n in range(2_100)] + [("25/03/2026", "dui")]
+    saved, book = io.BytesIO(), openpyxl.Workbook(write_only=True)
+    if name == "a.parquet":
+        pq.write_table(pa.table(list(zip(*rows, strict=True)), ["date", "text"]), saved, row_group_size=700)
+    elif name == "a.xlsx":
+        list(map(book.create_sheet().append, [("date", "text"), *rows]))
+        book.save(saved)
+    else:
+        saved.write(gzip.compress("\n".join(map(",".join, [("date", "text"), *rows])).encode(), 0))
+    saved.seek(0)
+    posts = [post for batch in read_posts(saved, name=name) for post in batch.posts]
+    assert (posts[0].created_at, [post.text for post in posts]) == (MIDNIGHT, [text for _, text in rows])
 
 
 def test_when_no_date_shows_the_order_the_user_is_asked(read_file):

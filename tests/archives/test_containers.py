@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from detectors.records import Post
 from lexicons.errors import GhotonaError
@@ -137,6 +138,46 @@ def bomb():
     with zipfile.ZipFile(saved, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/filler.xml", bytes(40 * MIB))
     return saved.getvalue()
+
+
+def repeating_parquet(rows):
+    texts = pa.DictionaryArray.from_arrays([0] * rows, ["a" * 90_000])
+    pq.write_table(pa.table({"text": texts}), saved := io.BytesIO(), store_schema=False)
+    return saved.getvalue()
+
+
+def repeating_workbook(rows):
+    """As Excel saves one: each cell names a shared text."""
+    book, saved = zipfile.ZipFile(io.BytesIO(workbook([["text"]]))), io.BytesIO()
+    shared = f'<Override PartName="/xl/shared.xml" ContentType="{SHARED_STRINGS}"/></Types>'
+    cells = '<row><c t="s"><v>0</v></c></row>' * rows
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/shared.xml", f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{"a" * 90_000}</t></si></sst>')
+        for name in book.namelist():
+            part = book.read(name).decode().replace(SHARED_STRINGS, "text/xml").replace("</Types>", shared)
+            archive.writestr(name, part.replace("</sheetData>", f"{cells}</sheetData>"))
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("save", [repeating_parquet, repeating_workbook])
+def test_a_text_that_every_row_repeats_counts_towards_the_limit(read_file, monkeypatch, save):
+    monkeypatch.setattr(sources, "_FREELY_REPEATED_BYTES", MIB)
+    assert len(read_file("few", save(5)).posts) == 5
+    with pytest.raises(GhotonaError, match="cells hold over 500 times"):
+        read_file("many", save(200))
+
+
+def test_long_parquet_rows_come_fewer_at_a_time():
+    assert len(next(read_posts(io.BytesIO(repeating_parquet(2_000)))).posts) < 1_000
+
+
+def test_parquet_with_several_groups_and_other_kinds_of_column_is_read(read_file):
+    others = {"tags": ["a"], "user": {"name": "b"}, "nothing": None, "bytes": b"c"}
+    table = pa.Table.from_pylist([post | others for post in OBJECTS])
+    table = table.append_column("kind", pa.array(["a", None]).dictionary_encode())
+    table = table.append_column("blank", pa.array([None, None], pa.large_string()))
+    pq.write_table(table, saved := io.BytesIO(), row_group_size=1)
+    assert read_file("a.parquet", saved.getvalue()).posts == POSTS
 
 
 UNREADABLE = {
