@@ -9,18 +9,17 @@ from detectors.records import Post
 from lexicons.errors import GhotonaError
 from stream.kafka import topics
 from stream.kafka.cluster import Cluster
-from stream.kafka.reading import read_latest
+from stream.kafka.reading import decoded, read_latest
 from stream.kafka.records import DeadLetter
 from stream.posts import make_post
 from stream.refusals import Refused
 from stream.store.database import FILE_NAMES, Database
-from stream.store.dead_letters import dead_letters, decode_dead_letter
+from stream.store.dead_letters import dead_letters
 
 
 def on_kafka(cluster: Cluster) -> list[DeadLetter]:
     topics.ensure_topics(cluster, [topics.DEAD_LETTERS])
-    records = read_latest(cluster, topics.DEAD_LETTERS).values()
-    return [decode_dead_letter(record.value or b"") for record in records]
+    return [letter for _, letter in decoded(read_latest(cluster, topics.DEAD_LETTERS).values(), DeadLetter) if letter]
 
 
 def in_database(home: Path) -> list[DeadLetter]:

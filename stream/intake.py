@@ -12,12 +12,12 @@ import msgspec
 from detectors.records import DHAKA, Post
 from lexicons.masking import mask
 from stream.posts import NOT_DECODED, POST_DECODER, make_post, not_a_post, parse_json, settle, valid_id
-from stream.refusals import MAX_RECORD_BYTES, MAX_RECORD_POSTS, REASONS, Reason, Refused, too_large
-
-__all__ = ["REASONS", "Intake", "Reason", "Refused", "Rejection", "make_post", "read_record", "read_records"]
+from stream.refusals import MAX_RECORD_BYTES, MAX_RECORD_POSTS, Reason, Refused, too_large
 
 MAX_EXCERPT_CHARACTERS = 2_000
 _MAX_EXCERPT_FIELD = 100
+# Decoded, an empty object takes 25 times its bytes.
+_MAX_CONTAINERS = 10 * MAX_RECORD_POSTS
 # More than the cap is masked before the cut, so that the cut cannot leave half a phone number unmasked.
 _MASKING_MARGIN = 1_000
 # The text of an object's own `text` key, before any nested object, which could be an author's.
@@ -72,6 +72,8 @@ def read_record(data: bytes | None, zone: dt.tzinfo = DHAKA) -> Intake:
         posts = _ARRAY_DECODER.decode(data) if data.startswith(b"[") else POST_DECODER.decode_lines(data)
         if len(posts) <= MAX_RECORD_POSTS and settle(posts, zone):
             return Intake(posts, [])
+    if data.count(b"{") + data.count(b"[") > _MAX_CONTAINERS:
+        return _rejected(Refused("too_large", f"The record has over {_MAX_CONTAINERS:,} brackets. Split it."), None)
     try:
         whole = parse_json(data)
         items = whole if isinstance(whole, list) else [whole]
@@ -102,6 +104,10 @@ def _one_by_one(items: list[Any], zone: dt.tzinfo) -> Intake:
 
 def _rejected(refusal: Refused, data: bytes | None) -> Intake:
     return Intake([], [Rejection(refusal.reason, str(refusal), _excerpt(data))])
+
+
+def excerpt_of(post: Post) -> str:
+    return _excerpt(msgspec.to_builtins(post))
 
 
 def _excerpt(item: object) -> str:

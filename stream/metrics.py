@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter as Tally
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info, ProcessCollector, generate_latest
@@ -17,7 +17,8 @@ _kind = attrgetter("language", "label", "unsure")
 
 
 class Metrics:
-    def __init__(self) -> None:
+    def __init__(self, model_name: Callable[[], str] = str) -> None:
+        self._model_name = model_name
         self.registry = CollectorRegistry()
         ProcessCollector(registry=self.registry)
         self._posts = self._counter("posts", "Posts read.", "language", LANGUAGES)
@@ -63,15 +64,11 @@ class Metrics:
         for event in new:
             self._events.labels(event.label).inc()
 
-    def count_dead_letters(self, reason: str, count: int = 1) -> None:
-        """`reason` is one of the fixed codes, never a message."""
-        self._dead_letters.labels(reason).inc(count)
+    def count_dead_letter(self, reason: str) -> None:
+        self._dead_letters.labels(reason).inc()
 
     def count_correction(self, label: str) -> None:
         self._corrections.labels(label).inc()
-
-    def set_model(self, name: str) -> None:
-        self._model.info({"model": name})
 
     def set_lag(self, stage: str, by_partition: Mapping[int, int]) -> None:
         """Replace a stage's lag, so that a partition that went to another worker is no longer reported here."""
@@ -81,6 +78,7 @@ class Metrics:
 
     def exposition(self) -> bytes:
         """The body of `/metrics`, of type `CONTENT_TYPE`."""
+        self._model.info({"model": self._model_name()})
         return generate_latest(self.registry)
 
     def _counter(self, name: str, help_: str, label: str, values: Iterable[str]) -> Counter:

@@ -13,7 +13,7 @@ import click
 from ghotona.cli.output import note
 from ghotona.cli.reading import EXIT_BAD_ROWS, EXIT_UNREAD_FILE
 from ghotona.settings.console import CONSOLE
-from ghotona.settings.detection import DETECTION
+from ghotona.settings.detection import DETECTION, detection_from
 from ghotona.settings.input import INPUT, with_input
 from ghotona.settings.kafka import RETENTION_DAYS
 from stream.archives.options import DEFAULT_OPTIONS, ReadOptions
@@ -43,14 +43,14 @@ def command(files: tuple[Path, ...], sample: bool, options: ReadOptions, **setti
     from ghotona.console.server import listen, serve, url_of
     from ghotona.console.service import Service
     from ghotona.loading import PromotedPipeline
-    from stream.kafka.models import warm_up
+    from stream.detecting import warm_up
     from stream.logs import configure_logs
     from stream.service.embedded import Embedded
     from stream.store.database import FILE_NAMES, Database
 
     configure_logs(settings["log_level"])
     listener = listen(settings["host"], settings["port"], settings["token"])
-    pipeline = PromotedPipeline(**{setting.name: settings[setting.name] for setting in DETECTION})
+    pipeline = PromotedPipeline(**detection_from(settings))
     warm_up(pipeline())
     database = Database(settings["home"] / FILE_NAMES["sample" if sample else "embedded"], claim=True)
     service = Service(Embedded(database, pipeline), options, settings["quiet_minutes"], sample)

@@ -2,7 +2,6 @@
 
 import base64
 import hmac
-import ipaddress
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -10,6 +9,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ghotona.console.web import error_response
+from stream.exposure import is_loopback
 
 _OPEN_PATHS = ("/healthz", "/readyz")  # they tell nothing, and probes carry no credential
 _POLICY = (
@@ -26,13 +26,6 @@ _HEADERS = [
 # Text in a browser's cache would outlive its expiry.
 _UNCACHED = [*_HEADERS, (b"cache-control", b"no-store")]
 _REVALIDATED = [*_HEADERS, (b"cache-control", b"no-cache")]
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 class Guard:

@@ -3,8 +3,10 @@
 import asyncio
 import dataclasses
 import datetime as dt
-import secrets
-from typing import Annotated
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, Annotated
 
 import msgspec
 from starlette.concurrency import run_in_threadpool
@@ -65,25 +67,29 @@ class Ingest:
         service, settings = service_of(request), msgspec.structs.asdict(from_query(request, Upload))
         if self._uploads + sum(load.busy for load in service.loader.loads) >= MAX_WAITING_UPLOADS:
             raise HTTPException(429, f"{MAX_WAITING_UPLOADS} files are loading already. Upload this when one is done.")
-        path = service.uploads / secrets.token_hex(8)
         self._uploads += 1
         try:
-            service.uploads.mkdir(mode=0o700, exist_ok=True)
-            with path.open("wb") as file:
-                async for piece in pieces(request, MAX_UPLOAD_BYTES):
-                    await run_in_threadpool(file.write, piece)
-        except BaseException as error:
-            path.unlink(missing_ok=True)
-            if isinstance(error, OSError):
-                raise UnavailableError(f"Cannot save the upload ({error.strerror}). Free some disk space.") from None
-            raise
+            file = await _saved(request, service.runner.database.path.parent)
+        except OSError as error:
+            raise UnavailableError(f"Cannot save the upload ({error.strerror}). Free some disk space.") from None
         finally:
             self._uploads -= 1
         name = settings.pop("name")
         options = dataclasses.replace(service.options, **{key: value for key, value in settings.items() if value})
-        load, finished = service.loader.start(path, name, options)
-        finished.add_done_callback(lambda _: path.unlink(missing_ok=True))
+        load, finished = service.loader.start(file, name, options)
+        finished.add_done_callback(lambda _: file.close())
         return json_response(load, 202, {"Location": f"/api/uploads/{load.id}"})
+
+
+async def _saved(request: Request, folder: Path) -> IO[bytes]:
+    """An upload is not masked yet, so its file has no name: no crash leaves it behind, and no backup finds it."""
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(tempfile.TemporaryFile(dir=folder))
+        async for piece in pieces(request, MAX_UPLOAD_BYTES):
+            await run_in_threadpool(file.write, piece)
+        file.seek(0)
+        on_failure.pop_all()
+    return file
 
 
 async def _accept(request: Request, body: bytes) -> Response:

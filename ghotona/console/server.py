@@ -10,21 +10,16 @@ import uvicorn
 
 from ghotona.cli.output import note
 from ghotona.console.app import make_app
-from ghotona.console.guard import is_loopback
 from ghotona.console.service import Service
 from lexicons.errors import GhotonaError
+from stream.exposure import check_exposure
 from stream.service.chores import Expiry
 from stream.service.notification import Alertmanager, Receiver, Webhook
-
-SHORTEST_TOKEN = 12
 
 
 def listen(host: str, port: int, token: str | None) -> socket.socket:
     """Call this first: it is what fails quickly on a taken port or a missing token."""
-    if not is_loopback(host) and not token:
-        raise GhotonaError(f"Other machines can reach {host}. Set GHOTONA_TOKEN to a long secret to serve there.")
-    if token and len(token) < SHORTEST_TOKEN:
-        raise GhotonaError(f"The token is too easy to guess. Use at least {SHORTEST_TOKEN} characters.")
+    check_exposure(host, token, "GHOTONA_TOKEN")
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import secrets
-import shutil
 import time
 from dataclasses import dataclass, field
 from typing import Literal
@@ -39,9 +38,7 @@ class Service:
     def __post_init__(self) -> None:
         self.loader = Loader(self.runner)
         self.chores = Chores()
-        self.uploads = self.runner.database.path.with_suffix(".uploads")
         self._started = secrets.token_hex(4)
-        self._clear_uploads()
 
     def feed(self, db: Connection) -> Feed:
         """Call it first on a connection, so that the version is never newer than what is read."""
@@ -58,11 +55,6 @@ class Service:
         self.loader.close()
         self.chores.close()
         self.runner.close()
-        self._clear_uploads()
-
-    def _clear_uploads(self) -> None:
-        """An upload is not masked yet, so it is on the disk only while it is being read."""
-        shutil.rmtree(self.uploads, ignore_errors=True)
 
 
 def service_of(request: Request) -> Service:

@@ -1,6 +1,8 @@
 """What the detector uses, and what it keeps."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -41,3 +43,8 @@ SENTIMENT_MODEL = Setting(
 )
 
 DETECTION = (HOME, MODEL, LEXICONS, KEEP_LINKS, NEUTRAL_SAMPLE, SENTIMENT_MODEL)
+
+
+def detection_from(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a command's settings that open a pipeline."""
+    return {setting.name: settings[setting.name] for setting in DETECTION}

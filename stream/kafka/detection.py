@@ -1,7 +1,6 @@
 """The first stage: records of `posts` in, alerts and dead letters out."""
 
 import datetime as dt
-import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count, filterfalse, repeat
 
@@ -12,15 +11,14 @@ from confluent_kafka import KafkaException
 from detectors.grouping import grouping_key
 from detectors.pipeline import Pipeline
 from detectors.records import EVENT_LABELS, Alert, Post
-from lexicons.masking import mask
-from stream.intake import MAX_EXCERPT_CHARACTERS, REASONS, Refused, Rejection, read_record, read_records
+from stream.detecting import DETECTOR_FAILED, detect_each
+from stream.intake import Rejection, excerpt_of, read_record, read_records
 from stream.kafka import topics
 from stream.kafka.cluster import Cluster
 from stream.kafka.records import DeadLetter
 from stream.kafka.writing import MAX_RECORD_BYTES, Writer
 from stream.metrics import Metrics
-
-log = logging.getLogger(__name__)
+from stream.refusals import Refused
 
 # How long the broker may be away before the worker gives up.
 _PATIENCE_SECONDS = 900
@@ -34,14 +32,12 @@ class DetectionStage:
         self._pipeline, self._metrics = pipeline, metrics
         self._writer = Writer(cluster, _PATIENCE_SECONDS)
         self._posts_topic = cluster.topic(topics.POSTS)
-        for reason in REASONS:
-            metrics.count_dead_letters(reason, 0)
 
     def handle(self, fetch: Sequence[ConsumerRecord]) -> None:
         """Returns only when Kafka has stored every output of these records."""
         for records in _slices(fetch):
             posts, rejections = read_records([record.value for record in records])
-            alerts, unsent = self._send_alerts(_detect(self._pipeline(), posts))
+            alerts, unsent = self._send_alerts(detect_each(self._pipeline(), posts))
             rejections += _reject(unsent, records) if unsent else []
             for rejection in rejections:
                 letter = _dead_letter(rejection, records[rejection.record])
@@ -49,7 +45,7 @@ class DetectionStage:
             self._writer.confirm()
             self._metrics.count_alerts(alerts, arrived=min(record.timestamp for record in records) / 1000)
             for rejection in rejections:
-                self._metrics.count_dead_letters(rejection.reason)
+                self._metrics.count_dead_letter(rejection.reason)
             self._pass_to_grouping(alerts)
 
     def _pass_to_grouping(self, alerts: list[Alert]) -> None:
@@ -64,7 +60,7 @@ class DetectionStage:
         send, sent, unsent = self._writer.send, [], {}
         for index, alert in enumerate(alerts):
             if alert is None:
-                unsent[index] = Refused("detector_failed", "The detector failed on this post. Report the worker's log.")
+                unsent[index] = DETECTOR_FAILED
             elif len(value := _encode(alert)) > _MAX_ALERT_BYTES:
                 unsent[index] = Refused("too_large", "The alert is over the 1 MB that a record holds. Shorten its url.")
             else:
@@ -90,20 +86,6 @@ def _slices(fetch: Sequence[ConsumerRecord]) -> Iterator[Sequence[ConsumerRecord
             start, size = end, 0
 
 
-def _detect(pipeline: Pipeline, posts: Sequence[Post]) -> Sequence[Alert | None]:
-    """None for a post on which the detector fails, which is found by halving the batch."""
-    try:
-        return pipeline.detect(posts)
-    except (MemoryError, OSError, ImportError):
-        raise  # the machine's fault, not a post's
-    except Exception:
-        if len(posts) <= 1:
-            log.exception("The detector failed on a post")
-            return [None] * len(posts)
-    half = len(posts) // 2
-    return [*_detect(pipeline, posts[:half]), *_detect(pipeline, posts[half:])]
-
-
 def _reject(unsent: Mapping[int, Refused], records: Sequence[ConsumerRecord]) -> list[Rejection]:
     """Rejections for these posts of the batch, each with its record and its place in that record."""
     origins: list[tuple[Post, int, int]] = []
@@ -114,8 +96,7 @@ def _reject(unsent: Mapping[int, Refused], records: Sequence[ConsumerRecord]) ->
     rejected = []
     for index, refusal in unsent.items():
         post, line, number = origins[index]
-        excerpt = _encode(Post(mask(post.text)[:MAX_EXCERPT_CHARACTERS], post.id, post.created_at)).decode()
-        rejected.append(Rejection(refusal.reason, str(refusal), excerpt, line, number))
+        rejected.append(Rejection(refusal.reason, str(refusal), excerpt_of(post), line, number))
     return rejected
 
 

@@ -54,7 +54,6 @@ class _ConfirmingConsumer(driver.Consumer):
         self.in_transaction = True  # Faust's one way to read only committed posts
         self.waiting: asyncio.Queue[Fetch] = asyncio.Queue(_FETCHES_A_BATCH)
         self._committing = asyncio.Lock()
-        self.handled: dict[TP, int] = {}
         self.uncommitted: dict[TP, int] = {}
 
     def on_init_dependencies(self) -> list[Any]:
@@ -63,9 +62,7 @@ class _ConfirmingConsumer(driver.Consumer):
 
     def confirm(self, fetch: Fetch) -> None:
         last_offsets = {record.partition: record.offset for record in fetch}
-        offsets = {TP(fetch[0].topic, partition): offset + 1 for partition, offset in last_offsets.items()}
-        self.handled |= offsets
-        self.uncommitted |= offsets
+        self.uncommitted |= {TP(fetch[0].topic, partition): offset + 1 for partition, offset in last_offsets.items()}
 
     async def commit(self, topics: Any = None, start_new_transaction: bool = True) -> bool:
         async with self._committing:  # Faust's thread dies if it is stopped with a commit under way
@@ -88,7 +85,6 @@ class _ConfirmingConsumer(driver.Consumer):
         fresh = [partition for partition, offset in committed.items() if not offset]
         starts = await self.earliest_offsets(*fresh) if fresh else {}
         await self.seek_wait(starts)
-        self.handled = {TP(*partition): offset for partition, offset in {**committed, **starts}.items()}
         return committed
 
     def on_buffer_full(self, tp: TP) -> None:
@@ -103,6 +99,8 @@ class _Transport(driver.Transport):
 
 
 class _App(faust.App):
+    logger = logging.getLogger("faust.app")  # or its chatter would pass for ours
+
     async def on_first_start(self) -> None:
         """Faust would make folders for its tables, and there are none."""
 
@@ -159,11 +157,9 @@ class PostsAgent:
     def joined(self) -> bool:
         return self._app.rebalancing_count > 0 and not self._app.rebalancing and not self._app.should_stop
 
-    def lag(self) -> dict[int, int]:
-        if not self.joined:
-            return {}
-        ends = {tp: self._consumer.highwater(tp) for tp in self._consumer.assignment() & self._consumer.handled.keys()}
-        return {tp.partition: end - self._consumer.handled[tp] for tp, end in ends.items() if end is not None}
+    @property
+    def partitions(self) -> list[int]:
+        return [at.partition for at in self._consumer.assignment()] if self.joined else []
 
 
 def _make_app(cluster: Cluster, session_seconds: float) -> faust.App:

@@ -33,28 +33,30 @@ _BATCH_ALERTS = 2000
 _read_alert = msgspec.json.Decoder(Alert).decode
 
 
-def group_until(
-    stop: threading.Event, loaded: threading.Event, cluster: Cluster, metrics: Metrics, session_seconds: float
-) -> None:
-    """`loaded` is set while this worker is in the group and has its state."""
-    transactional_id = cluster.topic(f"grouping-{uuid.uuid4().hex}")
-    while not stop.is_set():
-        try:
-            with closing(_Session(loaded, cluster, metrics, session_seconds, transactional_id)) as session:
-                while not stop.is_set():
-                    session.step()
-        # confluent-kafka turns "fenced" into a SystemError when a callback follows it in the same poll.
-        except (KafkaException, KafkaTroubleError, SystemError) as error:
-            # Memory may now be ahead of Kafka, so all of it is thrown away and loaded again.
-            log.warning("Grouping starts again from its last commit", extra={"cause": str(error)})
-            stop.wait(1)
+class GroupingStage:
+    def __init__(self, cluster: Cluster, metrics: Metrics, session_seconds: float) -> None:
+        self.cluster, self.metrics, self.session_seconds = cluster, metrics, session_seconds
+        self.partitions: list[int] = []  # this worker's, from before it has loaded their state
+        self.loaded = False
+
+    def group_until(self, stop: threading.Event) -> None:
+        transactional_id = self.cluster.topic(f"grouping-{uuid.uuid4().hex}")
+        while not stop.is_set():
+            try:
+                with closing(_Session(self, transactional_id)) as session:
+                    while not stop.is_set():
+                        session.step()
+            # confluent-kafka turns "fenced" into a SystemError when a callback follows it in the same poll.
+            except (KafkaException, KafkaTroubleError, SystemError) as error:
+                # Memory may now be ahead of Kafka, so all of it is thrown away and loaded again.
+                log.warning("Grouping starts again from its last commit", extra={"cause": str(error)})
+                stop.wait(1)
 
 
 class _Session:
-    def __init__(
-        self, loaded: threading.Event, cluster: Cluster, metrics: Metrics, session_seconds: float, transactional_id: str
-    ) -> None:
-        self._loaded, self._cluster, self._metrics = loaded, cluster, metrics
+    def __init__(self, stage: GroupingStage, transactional_id: str) -> None:
+        cluster, session_seconds = stage.cluster, stage.session_seconds
+        self._stage, self._cluster = stage, cluster
         self._patience = 2 * session_seconds
         transactions = {"transactional.id": transactional_id, "transaction.timeout.ms": round(self._patience * 1000)}
         self._writer = Writer(cluster, self._patience, transactions | {"retry.backoff.ms": 20})
@@ -70,7 +72,7 @@ class _Session:
         self._revoked()
 
     def _revoked(self, *_arguments: Any) -> None:
-        self._loaded.clear()
+        self._stage.partitions, self._stage.loaded = [], False
         self._grouper = Grouper()
         self._batch: list[Message] = []
 
@@ -78,10 +80,11 @@ class _Session:
         # Taken now: a worker that has been thrown out later reports no generation, which Kafka does not check.
         self._generation = consumer.consumer_group_metadata()
         self._revoked()
+        self._stage.partitions = [at.partition for at in partitions]
         if partitions:
-            stored = read_latest(self._cluster, topics.GROUPING_STATE, {at.partition for at in partitions})
+            stored = read_latest(self._cluster, topics.GROUPING_STATE, self._stage.partitions)
             self._grouper.restore(_read_state(record.value) for record in stored.values())
-        self._loaded.set()
+        self._stage.loaded = True
 
     def step(self) -> None:
         deadline = time.monotonic() + _BATCH_SECONDS
@@ -92,7 +95,6 @@ class _Session:
         batch, self._batch = self._batch, []
         if batch:
             self._group(batch)
-        self._report_lag()
 
     def _group(self, batch: list[Message]) -> None:
         alerts, partition_of = [], {}
@@ -119,7 +121,7 @@ class _Session:
                 producer.abort_transaction(self._patience)
             raise
         joined = Counter(changes.memberships.values())
-        self._metrics.count_events(changes.events, [e for e in changes.events if e.post_count <= joined[e.id]])
+        self._stage.metrics.count_events(changes.events, [e for e in changes.events if e.post_count <= joined[e.id]])
 
     def _send(self, changes: Changes, partition_of: dict[str, int]) -> None:
         send, encode = self._writer.send, msgspec.json.encode
@@ -132,15 +134,8 @@ class _Session:
         for record_id in changes.evicted:
             send(topics.GROUPING_STATE, record_id, None, partition_of[key_of(record_id)])
 
-    def _report_lag(self) -> None:
-        lag = {}
-        for at in self._consumer.position(self._consumer.assignment()):
-            _, end = self._consumer.get_watermark_offsets(at, cached=True)
-            lag[at.partition] = end - at.offset if at.offset >= 0 else 0
-        self._metrics.set_lag("grouping", lag)
-
     def close(self) -> None:
-        self._loaded.clear()
+        self._revoked()
         self._consumer.close()
 
 

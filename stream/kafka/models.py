@@ -1,19 +1,16 @@
 """The `models` topic: a model file's parts, then a manifest with their checksum. The newest whole one is in force."""
 
-import datetime as dt
 import hashlib
 import logging
-import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 import msgspec
 
-from detectors.grouping import Grouper
 from detectors.modelfile import ModelFile
 from detectors.pipeline import Pipeline
-from detectors.records import Post
 from lexicons.errors import GhotonaError
+from stream.detecting import warm_up
 from stream.kafka import topics
 from stream.kafka.cluster import Cluster, KafkaTroubleError
 from stream.kafka.reading import Reader, Record, read_latest
@@ -26,7 +23,6 @@ FORMAT_VERSION = 1
 MAX_MODEL_BYTES = 64 << 20
 _PART_BYTES = 512 << 10
 _MANIFEST = b"/manifest"
-_TRIAL_TEXTS = ("আগামীকাল বিকেলে শাহবাগে বিক্ষোভ মিছিল ও সমাবেশ", "kal Shahbag e manobbondhon, sobai ashun")
 
 
 class Manifest(msgspec.Struct):
@@ -59,40 +55,40 @@ def publish_model(cluster: Cluster, model: bytes) -> None:
     writer.confirm()
 
 
-def warm_up(pipeline: Pipeline) -> None:
-    """Load what a pipeline loads only at its first event, so that no post waits for it and a broken model fails now."""
-    Grouper().add(pipeline.detect([Post(text, None, dt.datetime.now(dt.UTC)) for text in _TRIAL_TEXTS]))
-
-
 class PublishedPipeline:
     """Call it for the pipeline in force: that of the newest published model that opens, else `first`."""
 
-    def __init__(self, cluster: Cluster, first: Pipeline, open_bytes: Callable[[bytes], Pipeline]) -> None:
+    def __init__(self, cluster: Cluster, first: Pipeline, open_bytes: Callable[[bytes], Pipeline] | None) -> None:
+        """Without `open_bytes`, `first` stays."""
         self._cluster, self._pipeline, self._open = cluster, first, open_bytes
-        self._judged_offset = -1
-        self._reader = Reader(cluster, [topics.MODELS], from_end=True)
-        self._take_newest()
+        self._judged_offset, self._announced = -1, False
+        self._reader = Reader(cluster, [topics.MODELS], from_end=True) if open_bytes else None
+        if open_bytes:
+            self._take_newest(open_bytes)
 
     def __call__(self) -> Pipeline:
         return self._pipeline
 
-    def follow_until(self, stop: threading.Event) -> None:
-        announced = False
-        with self._reader:
-            while not stop.is_set():
-                announced |= any((record.key or b"").endswith(_MANIFEST) for record in self._reader.poll(0.25, most=8))
-                if announced:
-                    with suppress(KafkaTroubleError):  # it is tried again
-                        self._take_newest()
-                        announced = False
+    def update(self) -> None:
+        """Take up a model that was published since the last call."""
+        while self._reader and (records := self._reader.poll(0.05, most=8)):
+            self._announced |= any((record.key or b"").endswith(_MANIFEST) for record in records)
+        if self._announced and self._open:
+            with suppress(KafkaTroubleError):  # the next call tries again
+                self._take_newest(self._open)
+                self._announced = False
 
-    def _take_newest(self) -> None:
+    def close(self) -> None:
+        if self._reader:
+            self._reader.close()
+
+    def _take_newest(self, open_bytes: Callable[[bytes], Pipeline]) -> None:
         stored = read_latest(self._cluster, topics.MODELS)
         unseen = [record for record in _manifests(stored) if record.offset > self._judged_offset]
         for record in unseen:
             self._judged_offset = max(self._judged_offset, record.offset)
             try:
-                pipeline = self._open(_assemble(record, stored))
+                pipeline = open_bytes(_assemble(record, stored))
                 warm_up(pipeline)
             except Exception as error:  # whatever is wrong with it, the old model goes on
                 log.error("Refused a published model", extra={"offset": record.offset, "cause": str(error)})

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from aiohttp import web
 
 from lexicons.errors import GhotonaError
+from stream.exposure import check_exposure
 from stream.metrics import CONTENT_TYPE
 
 # With no port given, workers on one machine take these in turn.
@@ -21,8 +22,7 @@ class Address:
     token: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        if self.host not in ("127.0.0.1", "::1", "localhost") and not self.token:
-            raise GhotonaError(f"Other machines can reach {self.host}. Set GHOTONA_METRICS_TOKEN to serve there.")
+        check_exposure(self.host, self.token, "GHOTONA_METRICS_TOKEN")
 
 
 @asynccontextmanager

@@ -1,16 +1,21 @@
 """Reading whole topics, outside any consumer group. Only committed records are seen."""
 
+import logging
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
+import msgspec
 from confluent_kafka import OFFSET_BEGINNING, Consumer, IsolationLevel, KafkaError, KafkaException, TopicPartition
 from confluent_kafka.admin import AdminClient, OffsetSpec  # type: ignore[attr-defined]
 
 from lexicons.errors import GhotonaError
 from stream.kafka.cluster import Cluster, KafkaTroubleError
 
+log = logging.getLogger(__name__)
+
+Value = TypeVar("Value")
 # A topic's name without the prefix, and a partition.
 Partition = tuple[str, int]
 
@@ -112,6 +117,16 @@ def read_latest(cluster: Cluster, topic: str, only_partitions: Collection[int] |
         if record.value is not None:
             latest[record.key or b""] = record
     return latest
+
+
+def decoded(records: Iterable[Record], kind: type[Value]) -> Iterator[tuple[Record, Value | None]]:
+    """None stands for a deleted key."""
+    decode = msgspec.json.Decoder(kind).decode
+    for record in records:
+        try:
+            yield record, None if record.value is None else decode(record.value)
+        except (ValueError, RecursionError):
+            log.warning("Passed over a record that Ghotona did not write", extra={"topic": record.topic})
 
 
 def _end_offsets(cluster: Cluster, names: Iterable[str], only: Collection[int] | None) -> dict[Partition, int]:

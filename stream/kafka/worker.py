@@ -6,68 +6,56 @@ import logging
 import os
 import signal
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import uvloop
 
-from detectors.pipeline import Pipeline
-from lexicons.errors import GhotonaError
 from stream.kafka import topics
 from stream.kafka.cluster import Cluster
 from stream.kafka.detection import DetectionStage
 from stream.kafka.faust_app import PostsAgent
-from stream.kafka.grouping import group_until
-from stream.kafka.models import PublishedPipeline, warm_up
+from stream.kafka.grouping import GroupingStage
+from stream.kafka.lag import Lag
+from stream.kafka.models import PublishedPipeline
 from stream.kafka.probes import Address, serve_probes
-from stream.kafka.topics import ensure_topics
 from stream.metrics import Metrics
 
 log = logging.getLogger(__name__)
 
 # Under the 30 seconds that Kubernetes waits before it kills.
 DRAIN_SECONDS = 25
+_SECONDS_BETWEEN_UPDATES = 0.25
 
-Task = Callable[[threading.Event], None]
 
-
-@dataclass
 class Worker:
-    cluster: Cluster
-    pipeline: Pipeline
-    open_published: Callable[[bytes], Pipeline] | None  # None pins `pipeline`
-    address: Address
-    session_seconds: float
+    def __init__(self, cluster: Cluster, pipeline: PublishedPipeline, address: Address, session_seconds: float) -> None:
+        self._cluster, self._pipeline, self._address, self._session = cluster, pipeline, address, session_seconds
+        self._metrics = Metrics(lambda: pipeline().model.name)
+        self._detection = DetectionStage(cluster, pipeline, self._metrics)
+        self._grouping = GroupingStage(cluster, self._metrics, session_seconds)
+        self._lags = {
+            "detection": Lag(cluster, "detection", topics.POSTS, lambda: self._agent.partitions),
+            "grouping": Lag(cluster, "grouping", topics.GROUPING, lambda: self._grouping.partitions),
+        }
 
     def run(self) -> None:
         """Until SIGINT or SIGTERM, which drain, or a failure, which commits nothing that was not confirmed."""
-        partitions = ensure_topics(self.cluster)
-        if partitions[topics.GROUPING] != partitions[topics.GROUPING_STATE]:
-            raise GhotonaError("The topics grouping and grouping-state must have the same number of partitions.")
-        self._metrics = Metrics()
-        self._grouping = threading.Event()
-        tasks: list[Task] = [
-            lambda stop: group_until(stop, self._grouping, self.cluster, self._metrics, self.session_seconds)
-        ]
-        warm_up(self.pipeline)
-        self._current: Callable[[], Pipeline] = lambda: self.pipeline
-        if self.open_published:
-            self._current = published = PublishedPipeline(self.cluster, self.pipeline, self.open_published)
-            tasks.append(published.follow_until)
         gc.freeze()  # or each full collection walks the lexicons, and posts wait for it
-        uvloop.run(self._serve(tasks))
+        uvloop.run(self._serve())
         log.info("Stopped")
 
-    async def _serve(self, tasks: list[Task]) -> None:
-        self._stage = DetectionStage(self.cluster, self._current, self._metrics)
-        self._agent = PostsAgent(self.cluster, self._stage.handle, self.session_seconds)
-        self._stop, stop_threads = asyncio.Event(), threading.Event()
+    async def _serve(self) -> None:
+        self._agent: PostsAgent = PostsAgent(self._cluster, self._detection.handle, self._session)
+        self._stop, stop_threads, loop = asyncio.Event(), threading.Event(), asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, self._on_signal)
-        async with serve_probes(self.address, self._exposition, self._is_ready) as port:
-            log.info("Started", extra={"model": self._current().model.name, "metrics_port": port})
-            parts = [asyncio.create_task(self._agent.run(self._stop))]
-            parts += [asyncio.create_task(asyncio.to_thread(task, stop_threads)) for task in tasks]
+            loop.add_signal_handler(number, self._on_signal)
+        tasks = [self._grouping.group_until, self._follow_models, *(lag.watch_until for lag in self._lags.values())]
+        threads = ThreadPoolExecutor(len(tasks))  # their own: on a small machine they would fill the loop's pool
+        async with serve_probes(self._address, self._exposition, self._is_ready) as port:
+            log.info("Started", extra={"model": self._pipeline().model.name, "metrics_port": port})
+            parts: list[asyncio.Future[Any]] = [asyncio.create_task(self._agent.run(self._stop))]
+            parts += [loop.run_in_executor(threads, task, stop_threads) for task in tasks]
             signalled = asyncio.create_task(self._stop.wait())
             await asyncio.wait([*parts, signalled], return_when=asyncio.FIRST_COMPLETED)
             self._stop.set()
@@ -78,6 +66,10 @@ class Worker:
             await asyncio.wait(parts)
             await asyncio.gather(*parts)
 
+    def _follow_models(self, stop: threading.Event) -> None:
+        while not stop.wait(_SECONDS_BETWEEN_UPDATES):
+            self._pipeline.update()
+
     def _on_signal(self) -> None:
         if self._stop.is_set():
             _leave_at_once()
@@ -85,12 +77,12 @@ class Worker:
         self._stop.set()
 
     def _exposition(self) -> bytes:
-        self._metrics.set_model(self._current().model.name)
-        self._metrics.set_lag("detection", self._agent.lag())
+        for stage, lag in self._lags.items():
+            self._metrics.set_lag(stage, lag.records)
         return self._metrics.exposition()
 
     async def _is_ready(self) -> bool:
-        return self._agent.joined and self._grouping.is_set() and await asyncio.to_thread(self._stage.broker_answers)
+        return self._agent.joined and self._grouping.loaded and await asyncio.to_thread(self._detection.broker_answers)
 
 
 def _leave_at_once() -> None:

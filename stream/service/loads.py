@@ -71,9 +71,12 @@ class Loader:
             load.state, load.progress = "done", 1
 
     def _store(self, load: Load, batch: Batch[Post]) -> None:
-        if batch.posts:
-            load.account.add_alerts(self._runner.submit(batch.posts).result())
+        alerts = self._runner.submit(batch.posts).result() if batch.posts else ()
         load.account.add(batch)
+        load.account.add_alerts(detected := list(filter(None, alerts)))
+        if failed := len(alerts) - len(detected):
+            load.account.accepted -= failed
+            load.account.rejected["detector_failed"] += failed
         load.progress = batch.progress
         load.problems += map(str, batch.problems[: PROBLEMS_KEPT - len(load.problems)])
         now = dt.datetime.now(dt.UTC)

@@ -1,10 +1,8 @@
 """The console's runner on Kafka. The topics are the truth, and the database is a copy that can be built again."""
 
-import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Sequence
 
 import msgspec
 
@@ -14,11 +12,11 @@ from lexicons.errors import GhotonaError
 from stream.destinations import PostsTopic
 from stream.kafka import topics
 from stream.kafka.cluster import Cluster
-from stream.kafka.reading import Partition, Reader, Record
+from stream.kafka.reading import Partition, Reader, Record, decoded
 from stream.kafka.records import DeadLetter, Membership
 from stream.kafka.writing import Writer
 from stream.replay import send_posts
-from stream.service.runner import LAST_ARRIVAL, Runner, UnavailableError, store_outcome
+from stream.service.runner import LAST_ARRIVAL, Alerts, Runner, UnavailableError, store_outcome
 from stream.store import events
 from stream.store.alerts import add_alerts
 from stream.store.cards import refresh_cards
@@ -27,9 +25,6 @@ from stream.store.dead_letters import add_dead_letters
 from stream.triage.deciding import Outcome
 from stream.triage.records import Decision
 
-log = logging.getLogger(__name__)
-
-Value = TypeVar("Value")
 _FOLLOWED = (
     *topics.ALERTS.values(),
     *(topics.EVENTS, topics.MEMBERSHIPS, topics.TRIAGE, topics.CORRECTIONS, topics.DEAD_LETTERS),
@@ -50,7 +45,7 @@ class Mirror(Runner):
         self._reader = Reader(cluster, _FOLLOWED, self._positions)
         self._unstored: list[Record] = []
 
-    def _accept(self, posts: Sequence[Post], letters: Sequence[DeadLetter], arrived: float) -> list[Alert]:
+    def _accept(self, posts: Sequence[Post], letters: Sequence[DeadLetter], arrived: float) -> Alerts:
         send_posts(posts, self._posts, self._keep_links)
         for letter in letters:
             self._letters_writer.send(topics.DEAD_LETTERS, letter.key, msgspec.json.encode(letter))
@@ -83,7 +78,9 @@ class Mirror(Runner):
         super().close()
 
     def _stored_positions(self) -> dict[Partition, int]:
+        """A topic that was deleted and made again counts its offsets afresh, so it is read from its beginning."""
         source = f"{self._cluster.servers} under {self._cluster.prefix}"
+        found = topics.ensure_topics(self._cluster, _FOLLOWED)
         with self.database.write() as db:
             if (copied := get_note(db, "source")) not in (None, source):
                 raise GhotonaError(
@@ -91,48 +88,44 @@ class Mirror(Runner):
                     "Delete it, and it is built again from the topics, or give another --home."
                 )
             set_note(db, "source", source)
-            return dict(msgspec.json.decode(get_note(db, "positions") or b"[]", type=list[tuple[Partition, int]]))
+            stored = msgspec.json.decode(get_note(db, "positions") or b"[]", type=list[tuple[Partition, int]])
+            kept = [(at, offset) for at, offset in stored if get_note(db, f"topic {at[0]}") == found[at[0]].id]
+            set_note(db, "positions", msgspec.json.encode(kept))
+            for name, topic in found.items():
+                set_note(db, f"topic {name}", topic.id)
+        return dict(kept)
 
     def _store(self, db: Connection, records: list[Record]) -> None:
         """Topics are read side by side, so any record may come before those that it refers to."""
-        by_topic = defaultdict(list)
+        by_topic, expired = defaultdict(list), time.time() - self._cluster.retention_days * 86_400
         for record in records:
-            by_topic["alerts" if record.topic in topics.ALERTS.values() else record.topic].append(record)
+            if record.topic in topics.COMPACTED or record.arrived > expired:  # a topic may keep text for longer
+                by_topic["alerts" if record.topic in topics.ALERTS.values() else record.topic].append(record)
         keys = self._store_alerts(db, by_topic["alerts"])
-        memberships = {one.key: one.event for _, one in _decoded(by_topic[topics.MEMBERSHIPS], Membership) if one}
+        memberships = {one.key: one.event for _, one in decoded(by_topic[topics.MEMBERSHIPS], Membership) if one}
         touched = events.homes_of(db, memberships)
         events.add_memberships(db, memberships)
-        for record, event in _decoded(by_topic[topics.EVENTS], Event):
+        for record, event in decoded(by_topic[topics.EVENTS], Event):
             if event:
                 events.add_events(db, [event], record.arrived)
                 touched.add(event.id)
         refresh_cards(db, touched | events.homes_of(db, [*keys, *memberships]))
-        for record, decision in _decoded(by_topic[topics.TRIAGE], Decision):
+        for record, decision in decoded(by_topic[topics.TRIAGE], Decision):
             store_outcome(db, Outcome({_key(record): decision}, {}), record.arrived)
-        for record, post in _decoded(by_topic[topics.CORRECTIONS], LabelledPost):
+        for record, post in decoded(by_topic[topics.CORRECTIONS], LabelledPost):
             store_outcome(db, Outcome({}, {_key(record): post}), record.arrived)
-        add_dead_letters(db, [letter for _, letter in _decoded(by_topic[topics.DEAD_LETTERS], DeadLetter) if letter])
+        add_dead_letters(db, [letter for _, letter in decoded(by_topic[topics.DEAD_LETTERS], DeadLetter) if letter])
 
     def _store_alerts(self, db: Connection, records: list[Record]) -> list[str]:
         """Only those with text are copied, and each expires with the minute in which it reached Kafka."""
         if records:
             set_note(db, LAST_ARRIVAL, max(get_note(db, LAST_ARRIVAL) or 0, *(record.arrived for record in records)))
-        expired, by_minute = time.time() - self._cluster.retention_days * 86_400, defaultdict(list)
-        for record, alert in _decoded(records, Alert):
-            if alert and alert.text and record.arrived > expired:
+        by_minute = defaultdict(list)
+        for record, alert in decoded(records, Alert):
+            if alert and alert.text:
                 by_minute[record.arrived // 60].append((record.arrived, alert))
         stored = (add_alerts(db, [alert for _, alert in some], some[0][0]) for some in by_minute.values())
         return [alert.key for alerts in stored for alert in alerts]
-
-
-def _decoded(records: list[Record], kind: type[Value]) -> Iterator[tuple[Record, Value | None]]:
-    """None stands for a deleted key."""
-    decode = msgspec.json.Decoder(kind).decode
-    for record in records:
-        try:
-            yield record, None if record.value is None else decode(record.value)
-        except (ValueError, RecursionError):
-            log.warning("Passed over a record that Ghotona did not write", extra={"topic": record.topic})
 
 
 def _key(record: Record) -> str:

@@ -24,6 +24,8 @@ from stream.triage.records import Action, Decision
 
 LAST_ARRIVAL = "last arrival"
 _POSTS_A_BATCH = 4_000
+# One for each post, with None for one on which the detector failed, and which is now a dead letter.
+Alerts = Sequence[Alert | None]
 
 
 class UnavailableError(GhotonaError):
@@ -34,22 +36,21 @@ class _Delivery(NamedTuple):
     posts: Sequence[Post]
     letters: Sequence[DeadLetter]
     arrived: float
-    receipt: Future[list[Alert]]
+    receipt: Future[Alerts]
 
 
 class Runner(ABC):
     def __init__(self, database: Database, pipeline: Callable[[], Pipeline]) -> None:
         self.database = database
         self.pipeline = pipeline
-        self.metrics = Metrics()
+        self.metrics = Metrics(lambda: pipeline().model.name)
         self.problem: str | None = None  # why it is not ready
         self._waiting: deque[_Delivery] = deque()
         self._worker = ThreadPoolExecutor(1, "ingest")  # the only thread that touches the pipeline
         self._triage = threading.Lock()
-        self.metrics.set_model(pipeline().model.name)
 
     @abstractmethod
-    def _accept(self, posts: Sequence[Post], letters: Sequence[DeadLetter], arrived: float) -> list[Alert]:
+    def _accept(self, posts: Sequence[Post], letters: Sequence[DeadLetter], arrived: float) -> Alerts:
         """Make these safe, or raise. Returns the posts' alerts if they are known yet."""
 
     @abstractmethod
@@ -60,7 +61,7 @@ class Runner(ABC):
     def tend(self) -> None:
         """Called again and again while the service runs. It may wait for a moment."""
 
-    def submit(self, posts: Sequence[Post], letters: Sequence[DeadLetter] = ()) -> Future[list[Alert]]:
+    def submit(self, posts: Sequence[Post], letters: Sequence[DeadLetter] = ()) -> Future[Alerts]:
         """Done once they are safe. Deliveries that wait together share one batch and one write to the disk."""
         delivery = _Delivery(posts, letters, time.time(), Future())
         self._waiting.append(delivery)
@@ -114,7 +115,7 @@ class Runner(ABC):
                 delivery.receipt.set_exception(UnavailableError(error) if isinstance(error, GhotonaError) else error)
             return
         for letter in letters:
-            self.metrics.count_dead_letters(letter.reason)
+            self.metrics.count_dead_letter(letter.reason)
         start = 0
         for delivery in batch:
             delivery.receipt.set_result(alerts[start : (start := start + len(delivery.posts))])

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from detectors.records import MAX_POST_CHARACTERS, Post
-from stream.intake import MAX_EXCERPT_CHARACTERS, REASONS, Refused, make_post, read_record, read_records
-from stream.refusals import MAX_RECORD_BYTES, MAX_RECORD_POSTS
+from stream.intake import MAX_EXCERPT_CHARACTERS, read_record, read_records
+from stream.posts import make_post
+from stream.refusals import MAX_RECORD_BYTES, MAX_RECORD_POSTS, REASONS, Refused
 
 
 @pytest.mark.parametrize(
@@ -43,6 +44,7 @@ def test_a_long_numeric_id_stays_exact_and_a_bare_time_is_in_dhaka():
         ("too_long", b'{"text": "%s"}' % (b"secret" * MAX_POST_CHARACTERS)),
         ("too_large", b'{"text": "a", "b": "%s"}' % (b"x" * MAX_RECORD_BYTES)),
         ("too_large", b"x\n" * (MAX_RECORD_POSTS + 1)),
+        ("too_large", b"[[" + b"{}," * 1_000_000 + b"{}]]"),
         ("too_deep", b'{"text": "a", "b": ' + b"[" * 100_000),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

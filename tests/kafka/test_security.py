@@ -54,8 +54,8 @@ def test_the_token_guards_metrics_but_not_the_probes():
         return False
 
     async def statuses():
-        async with serve_probes(Address(port=0, token="word"), bytes, not_ready) as port:
-            asked = [("/metrics", "other"), ("/metrics", "word"), ("/healthz", ""), ("/readyz", "")]
+        async with serve_probes(Address(port=0, token="a-long-enough-word"), bytes, not_ready) as port:
+            asked = [("/metrics", "other"), ("/metrics", "a-long-enough-word"), ("/healthz", ""), ("/readyz", "")]
             async with aiohttp.ClientSession(f"http://127.0.0.1:{port}") as client:
                 return [(await client.get(path, headers={"Authorization": f"Bearer {t}"})).status for path, t in asked]
 

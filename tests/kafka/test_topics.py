@@ -8,7 +8,7 @@ from kafka.admin import ConfigResource
 from lexicons.errors import GhotonaError
 from stream.kafka import topics
 from stream.kafka.reading import Reader, read_all, read_latest
-from stream.kafka.topics import ensure_topics
+from stream.kafka.topics import ensure_topics, prepare_topics
 from stream.kafka.writing import MAX_RECORD_BYTES, Writer
 
 
@@ -24,11 +24,24 @@ def test_topics_with_text_expire_and_topics_of_facts_are_compacted(cluster):
         assert configs_of(cluster, name)["retention.ms"] == "172800000"
     for name in ("events", "memberships", "triage", "corrections", "models"):
         assert configs_of(cluster, name)["cleanup.policy"] == "compact"
+    assert int(configs_of(cluster, "corrections")["delete.retention.ms"]) > 365 * 86_400_000
+
+
+def test_an_existing_topic_that_would_lose_triage_or_keep_text_too_long_is_warned_of(cluster, caplog):
+    ensure_topics(replace(cluster, retention_days=31), [topics.POSTS])
+    with closing(KafkaAdminClient(**cluster.for_kafka_python())) as admin:
+        admin.create_topics({cluster.topic(topics.TRIAGE): {"num_partitions": 1, "replication_factor": 1}})
+        admin.wait_for_topics([cluster.topic(topics.TRIAGE)])
+    prepare_topics(cluster)
+    warned = {line.topic.removeprefix(cluster.prefix): line.message for line in caplog.records if "topic" in vars(line)}
+    assert warned.keys() == {"posts", "triage"}
+    assert "--retention-days" in warned["posts"] and "compact" in warned["triage"]
 
 
 def test_an_existing_topic_is_left_as_it_is(cluster):
     ensure_topics(replace(cluster, partitions=3, retention_days=1), [topics.POSTS])
-    assert ensure_topics(cluster, [topics.POSTS, topics.EVENTS]) == {"posts": 3, "events": 2}
+    found = ensure_topics(cluster, [topics.POSTS, topics.EVENTS])
+    assert {name: topic.partitions for name, topic in found.items()} == {"posts": 3, "events": 2}
     assert configs_of(cluster, "posts")["retention.ms"] == "86400000"
 
 

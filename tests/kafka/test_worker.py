@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from deploy.kafka.broker import free_port
-from deploy.kafka.rig import GHOTONA, wait_for
+from deploy.kafka.rig import GHOTONA, WorkerProcess, wait_for
 from ghotona.cli import main
 from stream.kafka import topics
 from stream.kafka.reading import read_all, read_latest
@@ -55,7 +55,8 @@ def test_a_replayed_archive_gives_the_alerts_of_detect_and_metrics_that_agree(
     assert worker.metric("ghotona_alerts_total", label="neutral") == sum(a["label"] == "neutral" for a in expected)
     wait_for(lambda: worker.metric("ghotona_events_total") == counts["events"] > 0, "the events to be counted")
     assert worker.metric("ghotona_model_info", model=expected[0]["model"]) == 1
-    assert 'ghotona_consumer_lag_records{partition="1",stage="detection"} 0.0' in worker.get("/metrics")
+    caught_up = 'ghotona_consumer_lag_records{partition="1",stage="detection"} 0.0'
+    wait_for(lambda: caught_up in (worker.get("/metrics") or ""), "the lag to be measured")
     assert worker.get("/healthz")
 
 
@@ -67,7 +68,7 @@ def test_a_signal_drains_and_the_next_worker_goes_on_with_the_same_event(cluster
     first.process.send_signal(stop)
     assert first.process.wait(20) == 0
     log = [json.loads(line) for line in first.log.read_text().splitlines()]
-    assert {line["level"] for line in log} == {"info"}
+    assert [line["message"].partition(";")[0] for line in log] == ["Started", "Draining", "Stopped"]
     assert "শাহবাগে" not in first.log.read_text()
 
     send(cluster, {"id": "2", "text": f"{CALL}, সবাই আসুন", "created_at": "2026-03-01T11:00:00Z"})
@@ -119,6 +120,35 @@ def test_posts_from_a_transactional_producer_are_handled_once_committed_and_neve
         writer.producer.commit_transaction() if number % 2 else writer.producer.abort_transaction()
     wait_for(lambda: worker.metric("ghotona_posts_total") >= 3, "the posts")
     assert [alert["id"] for alert in by_id(values(cluster, "alerts.protesting"))] == ["1", "3", "5"]
+
+
+def test_while_a_hanging_transaction_blocks_grouping_its_lag_grows(cluster, kafka_flags, tmp_path):
+    topics.ensure_topics(cluster)
+    hanging = Writer(cluster, 60, {"transactional.id": cluster.topic("hanging"), "transaction.timeout.ms": 600_000})
+    hanging.producer.init_transactions(30)
+    hanging.producer.begin_transaction()
+    hanging.send(topics.GROUPING_STATE, "key", b"never committed")
+    hanging.confirm()
+    with WorkerProcess(kafka_flags, tmp_path) as worker:
+        for count in (1, 2):
+            send(cluster, {"id": str(count), "text": CALL})
+            wait_for(lambda n=count: worker.metric("ghotona_consumer_lag_records", stage="grouping") == n, "the lag")
+        assert (worker.get("/readyz"), worker.metric("ghotona_events_total")) == (None, 0)
+        hanging.producer.abort_transaction()
+        wait_for(lambda: worker.metric("ghotona_events_total"), "the event")
+
+
+def test_a_record_that_is_no_dead_letter_is_passed_over_in_the_list(cluster, kafka_flags):
+    topics.ensure_topics(cluster, [topics.DEAD_LETTERS])
+    (writer := Writer(cluster)).send(topics.DEAD_LETTERS, "key", b"{not ours")
+    writer.confirm()
+    assert ghotona("dead-letters", "list", *kafka_flags) == []
+
+
+def test_on_windows_the_worker_says_what_it_needs(monkeypatch):
+    monkeypatch.setattr("platform.system", lambda: "Windows")
+    result = CliRunner().invoke(main, ["worker", "--kafka", f"127.0.0.1:{free_port()}"])
+    assert (result.exit_code, "needs Linux or macOS" in result.stderr) == (1, True)
 
 
 def test_an_unreachable_broker_gives_one_line():

@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -79,22 +80,43 @@ def test_killed_at_any_moment_it_loses_nothing_that_it_acknowledged(serve):
     assert len(assert_whole(served, acknowledged + unanswered)) <= 6
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="Limiting another process's files needs Linux.")
-def test_with_a_full_disk_it_answers_503_keeps_serving_and_recovers(serve, tmp_path):
+@pytest.fixture
+def fill_disk(tmp_path):
+    """Leaves a service little room, and gives what makes room again: a small disk where one can be mounted."""
+    if sys.platform != "linux":
+        pytest.skip("Taking a process's disk away needs Linux.")
     import resource
 
+    def limit_files(served):
+        limits = resource.prlimit(served.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(served.process.pid, resource.RLIMIT_FSIZE, (900_000, limits[1]))
+        return lambda: resource.prlimit(served.process.pid, resource.RLIMIT_FSIZE, limits)
+
+    def add_filler(_served):
+        (home / "filler").write_bytes(bytes(shutil.disk_usage(home).free - 700_000))
+        return (home / "filler").unlink
+
+    (home := tmp_path / "home").mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", home]
+    mounted = shutil.which("mount") and subprocess.run(mount, capture_output=True).returncode == 0
+    yield add_filler if mounted else limit_files
+    if mounted:
+        subprocess.run(["umount", "--lazy", home], check=True)
+
+
+def test_with_a_full_disk_it_answers_503_keeps_serving_and_recovers(fill_disk, serve, tmp_path):
     served = serve()
-    limits = resource.prlimit(served.process.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(served.process.pid, resource.RLIMIT_FSIZE, (900_000, limits[1]))
+    make_room = fill_disk(served)
     answers = [served.http.post("/api/posts", json=batch(number)) for number in range(20)]
     acknowledged = [number for number, answer in enumerate(answers) if answer.status_code == 200]
     assert {answer.status_code for answer in answers} == {200, 503}
     assert "free space" in answers[-1].json()["error"]
     assert (served.http.get("/readyz").status_code, served.http.get("/healthz").status_code) == (503, 200)
     assert "free space" in served.http.get("/").text
+    assert served.http.post("/api/uploads", content=bytes(1_000_000)).status_code == 503
     assert_whole(served, acknowledged)
 
-    resource.prlimit(served.process.pid, resource.RLIMIT_FSIZE, limits)
+    make_room()
     eventually(lambda: served.http.get("/readyz").status_code == 200)
     for number in range(20):
         served.send(*batch(number))

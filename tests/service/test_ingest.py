@@ -2,13 +2,19 @@ import gzip
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
 from detectors.grouping import Grouper
+from detectors.models import load_model, shipped_path
+from detectors.pipeline import Pipeline
 from ghotona.cli.run import SAMPLE
 from ghotona.console import ingest
 from stream.archives import read_posts
+from stream.service.embedded import Embedded
+from stream.store.database import Database
+from tests.chaos import faulty
 from tests.fixtures.service import MAHFIL, NEUTRAL, PROTEST, STRIKE, eventually, post
 
 THREE = [post(PROTEST, "p"), post(NEUTRAL, "n"), post(MAHFIL, "m")]
@@ -115,13 +121,40 @@ def test_the_service_finds_the_events_that_the_grouper_finds_alone(api, default_
     assert len(stored) > 30
 
 
-def test_an_upload_is_read_accounted_for_and_then_removed(api):
+def test_an_upload_is_read_and_accounted_for(api):
     rows = f"id,message,date\n1,{PROTEST},2026-03-10 10:00\n2,{NEUTRAL},2026-03-09 10:00\n3,{STRIKE},nonsense\n"
     load = upload(api, gzip.compress(rows.encode()), name="march.csv.gz")
     assert (load["state"], load["account"]["accepted"], load["last_day"]) == ("done", 2, "2026-03-10")
     assert load["problems"][0].startswith("march.csv.gz, line 4")
     assert api.event_of("1")["date"] == "2026-03-11"
-    eventually(lambda: not list(api.service.uploads.iterdir()))
+
+
+def test_an_upload_is_in_no_named_file_even_while_it_waits(api, tmp_path, default_pipeline, monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr(api.service.runner, "pipeline", lambda: release.wait(60) and default_pipeline)
+    started = api.http.post("/api/uploads", content=f"{PROTEST} @karim_vai77\n" * 1000)
+    on_disk = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    release.set()
+    assert (started.status_code, b"karim" in on_disk) == (202, False)
+    eventually(api.events)
+
+
+def test_a_post_on_which_the_detector_fails_is_a_dead_letter_and_the_others_go_on(api, monkeypatch):
+    monkeypatch.setattr(Pipeline, "detect", Pipeline.detect)  # so that the fault is undone
+    faulty.fail_on_a_word()
+    first, failed = api.send(post(PROTEST, "p"), post("unlucky 01712345678", "u"))
+    [letter] = api.get("dead-letters")["dead_letters"]
+    assert (first["id"], failed, letter["reason"]) == ("p", None, "detector_failed")
+    assert json.loads(letter["excerpt"])["text"] == "unlucky <phone>"
+    account = upload(api, f"unlucky again\n{STRIKE}\n")["account"]
+    assert (account["accepted"], account["events"], account["rejected"]) == (1, 1, {"detector_failed": 1})
+
+
+def test_the_metrics_name_a_new_model_before_any_post_meets_it(tmp_path, default_pipeline):
+    pipelines = [default_pipeline]
+    with closing(Embedded(Database(tmp_path / "a.db"), lambda: pipelines[-1])) as runner:
+        pipelines.append(Pipeline(load_model(shipped_path("paper-dt"))))
+        assert b'ghotona_model_info{model="paper-dt"} 1' in runner.metrics.exposition()
 
 
 def test_an_upload_with_unclear_columns_lists_them_and_takes_an_answer(api):
@@ -131,10 +164,10 @@ def test_an_upload_with_unclear_columns_lists_them_and_takes_an_answer(api):
     assert [event["label"] for event in api.events()] == ["religious"]
 
 
-def test_an_upload_over_the_limit_is_refused_and_leaves_no_file(api, monkeypatch):
+def test_an_upload_over_the_limit_is_refused(api, monkeypatch):
     monkeypatch.setattr(ingest, "MAX_UPLOAD_BYTES", 1000)
     assert api.http.post("/api/uploads", content=(b"a" * 600 for _ in range(2))).status_code == 413
-    assert not list(api.service.uploads.iterdir())
+    assert api.get("status")["loads"] == []
 
 
 def test_trying_a_post_stores_nothing(api):

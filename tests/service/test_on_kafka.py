@@ -1,11 +1,22 @@
 """`ghotona console` beside a real worker, on real Kafka."""
 
 import json
+from contextlib import closing
+from dataclasses import replace
 
+import msgspec
+from kafka import KafkaAdminClient
+
+from detectors.models import shipped_path
+from detectors.records import Post
 from stream.kafka import topics
+from stream.kafka.models import publish_model
 from stream.kafka.reading import read_all, read_latest
+from stream.kafka.records import DeadLetter
 from stream.kafka.writing import Writer
-from tests.fixtures.service import MAHFIL, PROTEST, STRIKE, eventually, post
+from stream.service.mirror import Mirror
+from stream.store.database import Database, column
+from tests.fixtures.service import MAHFIL, PROTEST, STRIKE, eventually, just_now, post
 
 POSTS = [post(PROTEST, "p1"), post(PROTEST + "!", "p2"), post(f"{STRIKE} @karim_vai77", "s", url="https://a.example")]
 
@@ -54,3 +65,45 @@ def test_the_console_sends_posts_shows_events_shares_triage_and_is_rebuilt_from_
     rebuilt.triage("acknowledge", event=mahfil, comment="While the first was away")
     restarted = serve(*kafka_flags, command="console")
     eventually(lambda: view(restarted) == view(rebuilt))
+
+    publish_model(cluster, shipped_path("paper-dt").read_bytes())
+    eventually(lambda: 'ghotona_model_info{model="paper-dt"}' in restarted.http.get("/metrics").text)
+
+
+def copied(cluster, pipeline, home, query):
+    """What a console's database holds once it has read the topics."""
+    with closing(Mirror(Database(home / "kafka.db"), lambda: pipeline, cluster, False)) as mirror:
+        eventually(lambda: mirror.tend() or not mirror.problem)
+        with mirror.database.read() as db:
+            return column(db, query)
+
+
+def write(cluster, topic, *records):
+    topics.ensure_topics(cluster)
+    writer = Writer(cluster)
+    for record in records:
+        writer.send(topic, record.key, msgspec.json.encode(record), 0)
+    writer.confirm()
+
+
+def letter(key):
+    return DeadLetter(key, "bad_time", "", "its words", just_now())
+
+
+def test_text_that_a_topic_keeps_past_its_time_is_not_copied(cluster, default_pipeline, tmp_path):
+    write(cluster, topics.DEAD_LETTERS, letter("a"))
+    write(cluster, topics.ALERTS["protesting"], *default_pipeline.detect([Post(PROTEST)]))
+    query = "SELECT key FROM alerts UNION SELECT key FROM dead_letters"
+    assert len(copied(cluster, default_pipeline, tmp_path / "usual", query)) == 2
+    assert copied(replace(cluster, retention_days=1e-9), default_pipeline, tmp_path / "short", query) == []
+
+
+def test_a_topic_that_was_made_again_is_read_from_its_beginning(cluster, default_pipeline, tmp_path):
+    query = "SELECT key FROM dead_letters ORDER BY 1"
+    write(cluster, topics.DEAD_LETTERS, letter("a"))
+    assert copied(cluster, default_pipeline, tmp_path, query) == ["a"]
+    with closing(KafkaAdminClient(**cluster.for_kafka_python())) as admin:
+        admin.delete_topics([name := cluster.topic(topics.DEAD_LETTERS)])
+        eventually(lambda: name not in admin.list_topics())
+    write(cluster, topics.DEAD_LETTERS, letter("b"), letter("c"))
+    assert copied(cluster, default_pipeline, tmp_path, query) == ["a", "b", "c"]
