@@ -24,5 +24,6 @@ ENCODER = Setting(
     "auto is sentence-transformers/LaBSE (a 1.9 GB download) if the encoder extra is installed.",
     "NAME",
 )
+FINE_TUNE = Setting("fine_tune", bool, False, "Also fine-tune the encoder: a minute for each 1,000 texts and split.")
 
 LABELLING = (POSITIVE, NEGATIVE, ALL_LABELS, STUDY_SEED)

@@ -94,5 +94,9 @@ def test_an_unusable_file_gets_a_clear_message(sentiment, write_table, command, 
     assert message in run.said
 
 
+def test_the_reading_of_numbered_labels_is_told(sentiment, reviews):
+    assert "read 0 as negative, 1 as positive" in sentiment("benchmark", reviews(labels=(1, 0)), "--only", "mnb").said
+
+
 def test_an_unknown_algorithm_lists_the_known(sentiment, reviews):
     assert "mnb (Multinomial Naive Bayes)" in sentiment("benchmark", reviews(), "--only", "bayes").said

@@ -22,6 +22,7 @@ def test_a_trained_model_scores_new_texts_in_either_script(sentiment, reviews, w
     assert (first["id"], first["label"], second["id"], second["label"]) == ("a", "positive", "b", "negative")
     assert first["sentiment"] == pytest.approx(2 * first["confidence"] - 1, abs=1e-3) and second["sentiment"] < 0
     assert sentiment("score", "--text", PRAISE).figures == first | {"id": None}
+    assert sentiment("score", "--text", "@karim 01712345678").figures["text"] == "@user <phone>"
 
 
 def test_a_model_holds_plain_numbers_and_no_word_of_its_texts(sentiment, reviews, tmp_path):
@@ -58,7 +59,8 @@ def test_scoring_without_a_sentiment_model_gets_a_clear_message(sentiment, more,
     assert run.status == 1 and message in run.said
 
 
-def test_an_encoder_lets_a_model_judge_words_that_it_never_saw(sentiment, write_table):
+@pytest.mark.parametrize("tuning", ["--no-fine-tune", "--fine-tune"])
+def test_an_encoder_lets_a_model_judge_words_that_it_never_saw(sentiment, write_table, tuning):
     pytest.importorskip("transformers")
     praise = "great wonderful excellent lovely superb amazing delightful brilliant"
     blame = "awful terrible horrible bad disgusting dreadful poor nasty"
@@ -70,7 +72,7 @@ def test_an_encoder_lets_a_model_judge_words_that_it_never_saw(sentiment, write_
         for thing in ("meal", "film", "song")
     ]
     file = write_table("english.csv", ("text", "sentiment"), *rows)
-    assert sentiment("train", file, "--encoder", SMALL_ENCODER).figures["encoder"] == SMALL_ENCODER
+    assert sentiment("train", file, "--encoder", SMALL_ENCODER, tuning).figures["encoder"] == SMALL_ENCODER
     # Neither the rules nor the training texts know these words.
     posts = write_table(
         "posts.csv",
@@ -78,6 +80,22 @@ def test_an_encoder_lets_a_model_judge_words_that_it_never_saw(sentiment, write_
         *((f"the show was {word}",) for word in ("exquisite", "phenomenal", "appalling", "atrocious")),
     )
     assert [line["label"] for line in sentiment("score", posts).lines] == ["positive"] * 2 + ["negative"] * 2
+
+
+def test_fine_tuning_learns_and_its_arrays_restore_it():
+    pytest.importorskip("transformers")
+    from trainer.sentiment.tuning import TunedEncoder
+
+    encoder, texts = Encoder(SMALL_ENCODER), ["a red door", "a blue door"]
+    for truth in ([0, 1], [1, 0]):
+        tuned = TunedEncoder(encoder, 2)
+        tuned.fit(texts * 160, np.array(truth * 160))
+        assert tuned.logits(texts).argmax(axis=1).tolist() == truth
+    assert TunedEncoder.restored(encoder, 2, tuned.arrays()).logits(texts) == pytest.approx(tuned.logits(texts))
+
+
+def test_fine_tuning_without_an_encoder_is_refused(sentiment, reviews):
+    assert "needs an encoder" in sentiment("train", reviews(), "--fine-tune").said
 
 
 def test_a_folder_that_holds_no_encoder_gets_a_clear_message(tmp_path):

@@ -38,7 +38,7 @@ def test_a_words_forms_share_a_lemma(forms):
         (["1", "2", "0"], LabelChoice(["1"], ["2"]), ["positive", "negative"]),
         (["conflict", "negative"], LabelChoice(["positive", "conflict"]), ["positive", "negative"]),
         (["1", "0", "-1"], LabelChoice(keep_all=True), ["positive", "neutral", "negative"]),
-        (["glad", "sad", ""], LabelChoice(keep_all=True), ["glad", "sad"]),
+        (["glad", "sad", "", "NA"], LabelChoice(keep_all=True), ["glad", "sad"]),
     ],
 )
 def test_labels_are_read_as_users_write_them(labels, choice, answers):

@@ -64,11 +64,12 @@ class Benchmark:
     """With `folds`, the whole data set is also cross-validated, by text."""
 
     names: Sequence[str]
-    encoder: Encoder | None = None
     stop_words: Sequence[str] | None = None
     folds: int | None = None
     grid: bool = False
     seed: int = 0
+    encoder: Encoder | None = None
+    fine_tune: bool = False
     tell: Callable[[str], None] = lambda _message: None
 
     def splits(self, corpus: Corpus) -> list[Split]:
@@ -102,7 +103,7 @@ class _Trial:
 
     @cached_property
     def _fitter(self) -> Fitter:
-        return Fitter(self.corpus, self.study.encoder, self.study.tell)
+        return Fitter(self.corpus, self.study.encoder, self.study.fine_tune, self.study.tell)
 
     def measure(self, name: str, split: Split) -> tuple[Figures, Settings]:
         settings = self._search(name, split) if self.study.grid and name in ALGORITHMS else {}

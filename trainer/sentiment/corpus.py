@@ -14,7 +14,7 @@ from trainer.scores.duplicates import duplicate_groups
 from trainer.scores.splits import Split, folds
 from trainer.sentiment.labels import LabelChoice, listed, plain_label
 
-MOST_ROWS = 500_000
+MOST_ROWS = 200_000
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Corpus:
     answers: list[str]
     left_out: Counter[str] = field(default_factory=Counter)
     test_from: int | None = None
+    names: dict[str, str] = field(default_factory=dict)  # how the file's own labels were read
 
     @classmethod
     def of(cls, name: str, rows: Sequence[tuple[str, str]], choice: LabelChoice) -> "Corpus":
@@ -33,7 +34,8 @@ class Corpus:
         if len(rows) > MOST_ROWS:
             raise GhotonaError(f"There are {len(rows):,} rows, over the limit of {MOST_ROWS:,}. Give a sample.")
         labels = [plain_label(label) for _, label in rows]
-        names, corpus = choice.names(set(labels)), cls(name, [], [])
+        names = choice.names(set(labels))
+        corpus = cls(name, [], [], names=names)
         for (text, _), label in zip(rows, labels, strict=True):
             if label in names and text.strip():
                 corpus.texts.append(text)
@@ -80,7 +82,7 @@ class Corpus:
             if (texts := len(np.unique(groups[truth == index]))) < count:
                 raise GhotonaError(
                     f"{self.name} has too few rows to split into {count} folds: {texts} distinct {label!r} texts"
-                    f"{'' if among is None else ' to train on'}. Add rows, or ask for fewer --folds."
+                    f"{'' if among is None else ' to train on'}. Each label needs one for each fold: add rows."
                 )
         return [self._checked(Split(rows[train], rows[test])) for train, test in folds(truth, groups, count, seed)]
 

@@ -1,5 +1,6 @@
 """What our method sees of a text: its tokens' character n-grams, the rules' score and an encoder's numbers."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -19,8 +20,12 @@ _GRAMS = HashingVectorizer(analyzer="char_wb", ngram_range=(2, 5), n_features=SL
 
 
 class Features(NamedTuple):
-    """A row for each text, of n-gram counts and of dense numbers, the first of which is the rules' score."""
+    """A row for each text, of n-gram counts and of dense numbers, the first of which is the rules' score.
 
+    `texts` are as the encoder reads them.
+    """
+
+    texts: Sequence[str]
     counts: sparse.csr_matrix
     dense: np.ndarray
 
@@ -35,7 +40,9 @@ def features_of(tokens: Tokens, encoder: Encoder | None) -> Features:
     grams, kinds = token_grams(read)
     uses = sparse.csr_matrix((np.ones(len(kinds)), (read.owners, kinds)), (len(read.texts), grams.shape[0]))
     embedded = [encoder.embed(read.texts)] if encoder else []
-    return Features(uses @ grams, np.column_stack([_rules().compound(tokens), *embedded]).astype(np.float32))
+    return Features(
+        read.texts, uses @ grams, np.column_stack([_rules().compound(tokens), *embedded]).astype(np.float32)
+    )
 
 
 def token_grams(tokens: Tokens) -> tuple[sparse.csr_matrix, list[int]]:

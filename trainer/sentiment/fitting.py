@@ -1,6 +1,7 @@
-"""Fits our method: one logistic regression on all of `Features`."""
+"""Fits our method: one logistic regression on all of `Features`, and if asked a fine-tuned encoder beside it."""
 
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -23,18 +24,18 @@ _RULES_SCALE = 0.4
 class Fitter:
     """A text's features owe nothing to other texts, so they are made once and serve every split."""
 
-    def __init__(self, corpus: Corpus, encoder: Encoder | None, tell: Callable[[str], None]) -> None:
-        self._corpus, self._encoder = corpus, encoder
+    def __init__(self, corpus: Corpus, encoder: Encoder | None, fine_tune: bool, tell: Callable[[str], None]) -> None:
+        self._corpus, self._encoder, self._fine_tune, self._tell = corpus, encoder, fine_tune, tell
         if encoder:
             tell(f"{corpus.name}: encoding {len(corpus.texts):,} texts with {encoder.name}")
-        counts, dense = zip(*(features_of(tokens, encoder) for tokens in in_batches(corpus.texts)), strict=True)
-        self._counts, self._dense = sparse.vstack(counts, "csr"), np.vstack(dense)
+        texts, counts, dense = zip(*(features_of(tokens, encoder) for tokens in in_batches(corpus.texts)), strict=True)
+        self._all = Features(list(chain(*texts)), sparse.vstack(counts, "csr"), np.vstack(dense))
 
     def chances(self, split: Split) -> np.ndarray:
-        return self.fit(split.train).judge(Features(self._counts[split.test], self._dense[split.test]))
+        return self.fit(split.train).judge(self._features(split.test))
 
     def fit(self, rows: Indices) -> SentimentModel:
-        counts, dense = self._counts[rows], self._dense[rows]
+        texts, counts, dense = self._features(rows)
         slots, texts_with = np.unique(np.append(counts.indices, 0), return_counts=True)  # one, even with no tokens
         idf = 1 + np.log((1 + len(rows)) / (1 + texts_with))
         means, scales = dense.mean(axis=0), 1 / (dense.std(axis=0).clip(1e-4) * np.sqrt(dense.shape[1]))
@@ -53,5 +54,19 @@ class Fitter:
             "dense_weights": dense_weights,
             "biases": biases - means @ dense_weights,
         }
-        meta = {"labels": self._corpus.labels, "encoder": self._encoder and self._encoder.name}
+        if self._encoder and self._fine_tune:
+            from trainer.sentiment.tuning import TunedEncoder
+
+            self._tell(f"{self._corpus.name}: fine-tuning on {len(rows):,} texts")
+            tuned = TunedEncoder(self._encoder, len(self._corpus.labels))
+            tuned.fit(texts, self._corpus.truth[rows])
+            arrays |= tuned.arrays()
+        meta = {
+            "labels": self._corpus.labels,
+            "encoder": self._encoder and self._encoder.name,
+            "tuned": self._fine_tune,
+        }
         return SentimentModel(ModelFile(SentimentModel.KIND, meta, arrays), self._encoder)
+
+    def _features(self, rows: Indices) -> Features:
+        return Features([self._all.texts[row] for row in rows.tolist()], self._all.counts[rows], self._all.dense[rows])

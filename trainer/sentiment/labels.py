@@ -18,6 +18,8 @@ USUAL_NAMES = {spelling: label for label, spellings in _SPELLINGS.items() for sp
 def plain_label(cell: str) -> str:
     """`Positive ` is `positive`, and a spreadsheet's `1.0` is `1`."""
     label = cell.strip().casefold().replace("−", "-")
+    if label in ("na", "n/a", "nan", "null"):  # how R, pandas and databases write an empty cell
+        return ""
     try:
         return f"{float(label):g}"
     except ValueError:

@@ -28,6 +28,11 @@ class SentimentModel:
         self._slots, self._idf, self._gram_weights, self._dense_weights, self._biases = (file.arrays[n] for n in names)
         if len(self._dense_weights) != 1 + (encoder.width if encoder else 0):
             raise GhotonaError("The encoder is not the one that this model was trained with. Train it again.")
+        self._tuned = None
+        if encoder and file.meta["tuned"]:
+            from trainer.sentiment.tuning import TunedEncoder
+
+            self._tuned = TunedEncoder.restored(encoder, len(self.labels), file.arrays)
 
     @classmethod
     def load(cls, path: Path) -> "SentimentModel":
@@ -45,7 +50,8 @@ class SentimentModel:
 
     def judge(self, features: Features) -> np.ndarray:
         grams = weighted(features.counts[:, self._slots], self._idf)
-        return softmax(grams @ self._gram_weights + features.dense @ self._dense_weights + self._biases, axis=1)
+        logits = grams @ self._gram_weights + features.dense @ self._dense_weights + self._biases
+        return softmax((logits + self._tuned.logits(features.texts)) / 2 if self._tuned else logits, axis=1)
 
     def compound(self, tokens: Tokens) -> Scores:
         """The chance of positive less that of negative. A text with no token has no sentiment."""

@@ -42,6 +42,8 @@ class Corpora:
             corpus = Corpus.of(str(path), self._pairs(rows), self._choice)
         except GhotonaError as error:
             raise GhotonaError(f"{path}: {error}") from None
+        if read_as := [f"{label} as {name}" for label, name in sorted(corpus.names.items()) if label != name]:
+            note(f"{path}: read {', '.join(read_as)}. --positive and --negative change that.")
         if corpus.left_out:
             reasons = ", ".join(f"{count:,} {reason[:30]}" for reason, count in corpus.left_out.most_common(12))
             note(f"{path}: kept {len(corpus.texts):,} rows, and left out {corpus.left_out.total():,} ({reasons}).")

@@ -1,7 +1,7 @@
 """Saving and applying a sentiment model: `train` and `score`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
@@ -12,14 +12,14 @@ from ghotona.cli.reading import FILE, Reading
 from ghotona.cli.sentiment.files import LABELLED_TEXTS, Corpora, with_test_file
 from ghotona.settings.detection import HOME, SENTIMENT_MODEL
 from ghotona.settings.input import INPUT, with_input
-from ghotona.settings.sentiment import ENCODER
+from ghotona.settings.sentiment import ENCODER, FINE_TUNE
 from lexicons.errors import GhotonaError
 from stream.archives.options import ReadOptions
 
 if TYPE_CHECKING:
     from trainer.sentiment.model import SentimentModel
 
-FILE_NAME: Final = "sentiment.npz"
+FILE_NAME = "sentiment.npz"
 
 
 class Trained(msgspec.Struct):
@@ -37,13 +37,14 @@ class Scored(msgspec.Struct):
     label: str
     confidence: float
     sentiment: float | None
+    text: str
 
 
 @click.command(short_help="Train our best method, and save it.")
 @click.argument("files", nargs=-1, type=FILE, required=True)
 @click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help=f"[default: HOME/{FILE_NAME}]")
 @with_test_file
-@with_input(*LABELLED_TEXTS, ENCODER, HOME)
+@with_input(*LABELLED_TEXTS, ENCODER, FINE_TUNE, HOME)
 def train(files: tuple[Path, ...], output: Path | None, test: Path | None, options: ReadOptions, **given: Any) -> None:
     """Measure our best method on a held-out fifth of FILES, then train it on all of them and save it.
 
@@ -60,8 +61,9 @@ def train(files: tuple[Path, ...], output: Path | None, test: Path | None, optio
     output = output or given["home"] / FILE_NAME
     with Reading(files, options) as reading:
         corpus = Corpora(reading, options, given).pooled(files, test)
-        split, encoder = corpus.holdout(5, given["study_seed"]), choose_encoder(given["encoder"], note)
-        fitter, rows = Fitter(corpus, encoder, note), corpus.test_from or len(corpus.texts)
+        split = corpus.holdout(5, given["study_seed"])
+        encoder = choose_encoder(given["encoder"], given["fine_tune"], note)
+        fitter, rows = Fitter(corpus, encoder, given["fine_tune"], note), corpus.test_from or len(corpus.texts)
         accuracy, baseline = (
             float(np.mean(chances.argmax(axis=1) == corpus.truth[split.test]))
             for chances in (fitter.chances(split), majority_chances(corpus, split))
@@ -106,8 +108,9 @@ def score(
 def _score(model: "SentimentModel", posts: list[Post]) -> None:
     from lexicons.tokens import Tokens
 
-    chances = model.chances(Tokens([post.text for post in posts]))
+    tokens = Tokens([post.text for post in posts])  # which masks them
+    chances = model.chances(tokens)
     sentiments = (chances @ model.signs).round(4).tolist() if model.is_polar else [None] * len(posts)
     labels, confidences = [model.labels[label] for label in chances.argmax(axis=1)], chances.max(axis=1).round(4)
-    scored = list(map(Scored, [post.id for post in posts], labels, confidences.tolist(), sentiments))
+    scored = list(map(Scored, [post.id for post in posts], labels, confidences.tolist(), sentiments, tokens.texts))
     write_records(scored, Scored.__struct_fields__)

@@ -17,7 +17,7 @@ from ghotona.cli.sentiment.files import (
     with_test_file,
 )
 from ghotona.settings.input import INPUT_FORMAT, with_input
-from ghotona.settings.sentiment import ENCODER, STOP_WORDS
+from ghotona.settings.sentiment import ENCODER, FINE_TUNE, STOP_WORDS
 from stream.archives.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ _with_report = click.option(
 @with_test_file
 @_with_json
 @_with_report
-@with_input(*LABELLED_TEXTS, STOP_WORDS, ENCODER)
+@with_input(*LABELLED_TEXTS, STOP_WORDS, ENCODER, FINE_TUNE)
 def benchmark(
     files: tuple[Path, ...], test: Path | None, report: Path | None, options: ReadOptions, **given: Any
 ) -> None:
@@ -68,9 +68,11 @@ def benchmark(
         if len(corpora) > 1:
             corpora.append(Corpus.merged("All data", corpora))
         stop_words = read_stop_words(given["stop_words"])
-        study = Benchmark(names, None, stop_words, given["folds"], given["grid"], given["study_seed"], note)
+        study = Benchmark(names, stop_words, given["folds"], given["grid"], given["study_seed"], tell=note)
         splits = list(map(study.splits, corpora))  # a file that is too small is refused before the long work
-        study.encoder = choose_encoder(given["encoder"], note) if OURS in names else None
+        if OURS in names:
+            study.fine_tune = given["fine_tune"]
+            study.encoder = choose_encoder(given["encoder"], study.fine_tune, note)
         results = list(map(study.run, corpora, splits))
         ranks = ranking(results)
         figures = msgspec.structs.asdict(results[-1]) | {"skipped": skipped}
