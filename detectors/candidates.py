@@ -31,18 +31,19 @@ class OpenEvents:
             for event_id in self._by_handle.get(handle, ())[-_LATEST_FOR_A_TERM:]:
                 shared[event_id] = shared.get(event_id, 0.0) + weight
         # Among equals the latest comes first: a weekly gathering shares as much with each of the earlier ones.
-        ranked = sorted(shared, key=lambda id_: (shared[id_], self._by_id[id_].turn), reverse=True)
+        ranked = sorted([(weight, self._by_id[id_].turn, id_) for id_, weight in shared.items()], reverse=True)
         best, most, norm = None, 0.0, math.hypot(*clues.terms.values())
-        for event_id in ranked[:_MOST_COMPARED]:
+        for _, _, event_id in ranked[:_MOST_COMPARED]:
             if (score := likeness(clues, norm, self._by_id[event_id])) > most:
                 best, most = self._by_id[event_id], score
         return best
 
     def add(self, gathering: Gathering) -> Gathering | None:
         """Returns the event that had to make room: the longest without a post, by arrival and not by any date."""
-        self._by_id[gathering.event.id] = gathering
+        event_id = gathering.event.id
+        self._by_id[event_id] = gathering
         for handle in _handles(gathering):
-            self._by_handle.setdefault(handle, []).append(gathering.event.id)
+            self._by_handle.setdefault(handle, []).append(event_id)
         if len(self._by_id) <= self._capacity:
             return None
         oldest = next(iter(self._by_id.values()))
@@ -53,8 +54,8 @@ class OpenEvents:
         """Call this before changing an event."""
         del self._by_id[gathering.event.id]
         for handle in _handles(gathering):
-            self._by_handle[handle].remove(gathering.event.id)
-            if not self._by_handle[handle]:
+            (event_ids := self._by_handle[handle]).remove(gathering.event.id)
+            if not event_ids:
                 del self._by_handle[handle]
 
 
@@ -62,5 +63,5 @@ def _handles(gathering: Gathering) -> Iterable[Hashable]:
     return {*gathering.terms, *gathering.wordings, *_facts(gathering.event.place, gathering.event.date)}
 
 
-def _facts(place: str | None, date: dt.date | None) -> list[Hashable]:
-    return [fact for fact in (place, date, place and date and (place, date)) if fact]
+def _facts(place: str | None, date: dt.date | None) -> Iterable[Hashable]:
+    return filter(None, (place, date, place and date and (place, date)))

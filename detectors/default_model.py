@@ -8,10 +8,10 @@ import numpy as np
 from detectors.classifier import NEUTRAL, Judgement
 from detectors.features import Features
 from detectors.modelfile import ModelFile
-from detectors.network import Network, Pass, softmax
+from detectors.network import TOKENS_IN_CACHE, Network, Pass, softmax
 from detectors.records import LABELS
 from detectors.screen import Screen
-from lexicons.arrays import Indices
+from lexicons.arrays import Indices, lengths_of, parts
 
 
 class DefaultModel:
@@ -36,8 +36,11 @@ class DefaultModel:
         return Judgement(softmax(labels), statuses.argmax(axis=1), partial(self._weigh, done))
 
     def _weigh(self, done: Pass, posts: Indices, labels: Indices) -> np.ndarray:
+        some = parts(lengths_of(done.bounds)[posts], TOKENS_IN_CACHE)
+        return np.concatenate([self._shares(done.only(posts[part]), labels[part]) for part in some])
+
+    def _shares(self, done: Pass, labels: Indices) -> np.ndarray:
         """Gradient times input, which in a network of straight pieces is each token's share of the score."""
-        done = done.only(posts)
         rivals = np.where(labels == NEUTRAL, 1 + done.scores[:, 1 : len(LABELS)].argmax(axis=1), NEUTRAL)
         choose = np.eye(done.scores.shape[1])
         gradients = self.network.backward(done, choose[labels] - choose[rivals]).tokens

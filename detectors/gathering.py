@@ -2,7 +2,7 @@
 
 import datetime as dt
 import math
-from heapq import nlargest
+from operator import itemgetter
 
 import msgspec
 
@@ -79,7 +79,7 @@ class Gathering(msgspec.Struct, tag="event"):
         for term, weight in terms.items():
             self.terms[term] = self.terms.get(term, 0.0) + weight
         if len(self.terms) > MAX_TERMS:
-            self.terms = dict(nlargest(MAX_TERMS, self.terms.items(), key=lambda item: item[1]))
+            self.terms = dict(sorted(self.terms.items(), key=itemgetter(1), reverse=True)[:MAX_TERMS])
         self.norm = math.hypot(*self.terms.values())
 
     def _update_when(self, clues: Clues) -> None:

@@ -32,13 +32,12 @@ _COPY = 2.0
 
 def likeness(clues: Clues, norm: float, gathering: Gathering) -> float:
     """`norm` is the length of the post's terms."""
-    alert, event = clues.alert, gathering.event
     timing = _timing(clues, gathering)
     if timing == NEVER:
         return NEVER
     if clues.wording in gathering.wordings:
         return _COPY + timing
-    terms = gathering.terms
+    alert, event, terms = clues.alert, gathering.event, gathering.terms
     product = sum([weight * terms[term] for term, weight in clues.terms.items() if term in terms])
     score = timing + (product / (norm * gathering.norm) if product else 0.0)
     if alert.place in gathering.places:

@@ -12,6 +12,8 @@ import numpy as np
 from lexicons.arrays import Hashes, Indices, bounds_of, lengths_of, ranges, slots, where
 
 WINDOW = 3
+# The arrays of this many stay in the processor's cache from one step to the next.
+TOKENS_IN_CACHE = 1024
 _BLOCK = 4
 _BLOCKS_IN_STEP = 8
 
@@ -81,12 +83,19 @@ class Network:
         spaced = np.zeros((starts[-1], vectors.shape[1]), np.float32)
         spaced[places] = vectors
         blocks, counts, rows = _in_blocks(lengths)
-        responses = _windows(spaced, places.take(blocks.ravel())) @ self.filters
+        responses = self._respond(spaced, places.take(blocks.ravel()))
         peaks = _peaks(responses.reshape(*blocks.shape, len(self.filter_bias)).max(axis=0), counts)
         pooled = np.maximum(peaks * self.filter_scale + self.filter_bias, 0)
         hidden = np.maximum(pooled @ self.hidden + self.hidden_bias, 0)
         scores = hidden @ self.output + self.output_bias
         return Pass(bounds, places, rows, spaced, responses, peaks, pooled, hidden, scores)
+
+    def _respond(self, spaced: np.ndarray, places: Indices) -> np.ndarray:
+        responses = np.empty((len(places), self.filters.shape[1]), np.result_type(spaced, self.filters))
+        for start in range(0, len(places), TOKENS_IN_CACHE):
+            part = slice(start, start + TOKENS_IN_CACHE)
+            np.matmul(_windows(spaced, places[part]), self.filters, out=responses[part])
+        return responses
 
     def backward(self, done: Pass, scores: np.ndarray) -> Gradients:
         """The gradients of the sum of `done.scores * scores`."""

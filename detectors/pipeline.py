@@ -1,8 +1,8 @@
 """The one pipeline: posts -> mask -> language -> features -> model -> place, date and status -> alerts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise, repeat, starmap
+from itertools import repeat
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from detectors.evidence import pick_evidence
 from detectors.features import Features, Lexicons
 from detectors.language import OTHER, LanguageGate
 from detectors.records import LABELS, LANGUAGES, STATUSES, Alert, Post
-from lexicons.arrays import Indices, bounds_of, where
+from lexicons.arrays import Indices, parts, where
 from lexicons.files import OwnLexicons
 from lexicons.sentiment import SentimentScorer
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from detectors.facts import FactReader
 
 # Enough for NumPy's cost for each call to vanish, and little enough to bound memory whatever the posts' lengths.
-CHARACTERS_AT_ONCE = 250_000
+CHARACTERS_AT_ONCE = 500_000
 _LANGUAGE_NAMES = np.array(LANGUAGES, object)
 _LABEL_NAMES = np.array([*LABELS, None], object)
 _NO_LABEL = len(LABELS)
@@ -145,9 +145,5 @@ def _derived_id(post: Post, digest: str) -> str:
     return xxh3_64_hexdigest(f"{digest}{post.created_at.timestamp()}".encode()) if post.created_at else digest
 
 
-def _parts(texts: Sequence[str]) -> Iterator[slice]:
-    """Parts of about one size, since a small last one would cost as many calls as the others."""
-    starts = bounds_of(np.fromiter(map(len, texts), np.intp, len(texts)) + 1)
-    count = -(-starts[-1] // CHARACTERS_AT_ONCE)
-    cuts = starts.searchsorted(np.arange(count + 1) * starts[-1] // max(count, 1))
-    return starmap(slice, pairwise(dict.fromkeys(cuts.tolist())))
+def _parts(texts: Sequence[str]) -> list[slice]:
+    return parts(np.fromiter(map(len, texts), np.intp, len(texts)) + 1, CHARACTERS_AT_ONCE) if len(texts) else []

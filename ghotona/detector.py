@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Input = str | Post | Mapping[str, Any]
 # Few enough that a post is still in the processor's cache when its turn comes.
-_POSTS_AT_ONCE = 10_000
+_POSTS_AT_ONCE = 15_000
 
 
 class Detector:
@@ -71,7 +71,7 @@ def _as_posts(given: list[Any]) -> list[Post]:
     """The quick way, for a batch of one well-formed kind. The posts are new, so the caller's stay as they are."""
     if set(map(type, given)) == {str}:
         return list(map(Post, given))
-    return msgspec.convert(given, list[_PostCopy], from_attributes=True)  # type: ignore[return-value]
+    return msgspec.convert(given, list[_PostCopy], from_attributes=True)
 
 
 class _PostCopy(Post, gc=False):

@@ -1,5 +1,7 @@
 """Array types, and the few operations on ragged arrays that NumPy lacks."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -33,6 +35,16 @@ def ranges(starts: Indices, lengths: Indices) -> Indices:
     """`range(start, start + length)` for each pair, end to end."""
     bounds = bounds_of(lengths)
     return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths)
+
+
+def parts(lengths: Indices, size: int) -> list[slice]:
+    """Runs with these lengths in even parts, of about `size` at most. No run is split."""
+    bounds = bounds_of(lengths)
+    total = int(bounds[-1])
+    if total <= size:
+        return [slice(0, len(lengths))]
+    cuts = bounds.searchsorted(np.linspace(0, total, -(-total // size), endpoint=False)).tolist()
+    return [slice(start, end) for start, end in pairwise([*cuts, len(lengths)]) if start < end]
 
 
 def mix(hashes: Hashes) -> Hashes:

@@ -1,11 +1,12 @@
 """Texts as one array of small symbols, in which spellings that readers take as the same are the same."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import count
 
 import numpy as np
 
-from lexicons.arrays import Bytes, Flags, Indices, bounds_of, where
+from lexicons.arrays import Bytes, Flags, Indices, bounds_of, lengths_of, where
 
 
 class Kind:
@@ -111,6 +112,17 @@ class Letters:
         self.bounds = bounds_of(np.fromiter(map(len, texts), np.intp, len(texts)) + 1)
         self.points = np.array([" ".join([*texts, ""])]).view(np.uint32)[: self.bounds[-1]]
         self.symbols: Bytes = _SYMBOL_OF_POINT.take(self.points, mode="wrap")
+
+    def replace(self, changed: Mapping[int, str]) -> None:
+        """Put other texts at these indices, which are in order, without reading the rest again."""
+        new, indices = Letters(list(changed.values())), np.array(list(changed))
+        cuts = np.column_stack([self.bounds[indices], self.bounds[indices + 1]]).ravel()
+        points, symbols = np.split(self.points, cuts), np.split(self.symbols, cuts)
+        points[1::2], symbols[1::2] = np.split(new.points, new.bounds[1:-1]), np.split(new.symbols, new.bounds[1:-1])
+        lengths = lengths_of(self.bounds)
+        lengths[indices] = lengths_of(new.bounds)
+        self.points, self.symbols, self.bounds = np.concatenate(points), np.concatenate(symbols), bounds_of(lengths)
+        self.texts = list(map(changed.get, count(), self.texts))
 
     def join_pairs(self) -> None:
         symbols = self.symbols

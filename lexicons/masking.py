@@ -27,13 +27,15 @@ _PRIVATE = {
     ),
 }
 _PLACEHOLDER = {"url": "<url>", "email": "<email>", "user": "@user", "phone": "<phone>"}
-_PRIVATE_PARTS = re.compile("|".join(f"(?P<{name}>{part})" for name, part in _PRIVATE.items()), re.IGNORECASE)
+_ANY_PART = "|".join(f"(?P<{name}>{part})" for name, part in _PRIVATE.items())
+# None starts with a space or a Bengali letter, and to say so first makes the search twice as quick.
+_PRIVATE_PARTS = re.compile(rf"(?=[^ \u0980-\u09e5])(?:{_ANY_PART})", re.IGNORECASE)
 _FEWEST_PHONE_DIGITS = 8
 # Every private part holds one of these, and a pattern that starts with a set of characters is searched quickly.
 _ANY_SIGN = re.compile(rf"[@＠/\d](?:(?<!\d)(?<![\d ]/)|(?:{_GAP}\d){{7}})")
 
 # What is no language: links, and the placeholders that masking leaves.
-NOT_WORDS = re.compile(r"(?:https?://|www\.)[^\s।]+|<(?:url|email|phone)>|@user", re.IGNORECASE)
+NOT_WORDS = re.compile(r"(?=[hw<@])(?:(?:https?://|www\.)[^\s।]+|<(?:url|email|phone)>|@user)", re.IGNORECASE)
 
 
 def mask(text: str) -> str:

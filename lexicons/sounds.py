@@ -104,7 +104,7 @@ def sound_out(spelt: Bytes) -> Bytes:
     contexts = neighbours.astype(np.uint16) * np.uint16(256) | spelt
     sounds = _SOUND_IN_CONTEXT.take(contexts, mode="wrap")
     sounds = sounds.compress(sounds != _DROPPED)
-    sounds[1:] *= ~_unheard(sounds[:-1] & (FIRST - 1), sounds[1:])
+    sounds[1:] *= ~_unheard(sounds[:-1] & np.uint8(FIRST - 1), sounds[1:])
     return without(sounds, _DROPPED)
 
 

@@ -59,7 +59,7 @@ class Words:
     def strings(self) -> list[str]:
         """Each token as a string."""
         spaced = np.insert(self.symbols & (FIRST - 1), self.starts, SYMBOL[" "])
-        return codecs.charmap_decode(spaced.tobytes(), "strict", self._printed)[0].split()  # type: ignore[arg-type]
+        return codecs.charmap_decode(spaced.tobytes(), "strict", self._printed)[0].split()
 
 
 class Tokens:
@@ -145,8 +145,8 @@ class Tokens:
     def are_capitals(self, tokens: Indices) -> Flags:
         """Whether each of these tokens starts with two Latin capitals."""
         starts = self._unsilenced(self._starts[tokens])
-        points = self._points[[starts, starts + 1]]
-        return ((points >= ord("A")) & (points <= ord("Z"))).all(axis=0)
+        first, second = self._points[starts], self._points[starts + 1]
+        return (np.minimum(first, second) >= ord("A")) & (np.maximum(first, second) <= ord("Z"))
 
     def spans(self, tokens: Indices) -> tuple[Indices, Indices]:
         """Where these tokens start and end in their own texts."""
@@ -183,7 +183,7 @@ def _readable_letters(texts: Sequence[str]) -> Letters:
     suspects = masking.suspects(letters)
     changed = {index: masked for index in suspects if (masked := masking.mask(texts[index])) != texts[index]}
     if changed:
-        letters = Letters([changed.get(index, text) for index, text in enumerate(texts)])
+        letters.replace(changed)
     letters.join_pairs()
     for index in suspects:
         offset = letters.bounds[index]

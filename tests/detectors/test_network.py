@@ -41,3 +41,10 @@ def test_saving_and_reopening_for_training_keeps_the_scores(network):
     served = network.quantised()
     assert scores(served, ROWS) == pytest.approx(scores(network, ROWS), abs=0.1)
     assert scores(trainable(served), ROWS) == pytest.approx(scores(served, ROWS), abs=1e-4)
+
+
+def test_part_of_a_pass_gives_its_posts_the_same_gradients(network):
+    done, weights = network.forward(network.embed(ROWS), BOUNDS), np.random.default_rng(4).normal(size=(4, 8))
+    posts = np.array([1, 3])
+    part = network.backward(done.only(posts), weights[posts]).tokens
+    assert part == pytest.approx(network.backward(done, weights).tokens[5:], abs=1e-6)

@@ -93,6 +93,11 @@ def test_a_bad_post_is_named(detector, bad):
         detector.detect([NEUTRAL, bad])
 
 
+def test_a_bad_post_far_into_a_batch_is_named_by_its_place_in_the_whole(detector):
+    with pytest.raises(GhotonaError, match="Post 20000 "):
+        detector.detect([NEUTRAL] * 20_000 + [" "])
+
+
 def test_the_callers_posts_are_left_as_they_were(detector):
     post = Post(f" {NEUTRAL} \ud83d")
     detector.detect([post])

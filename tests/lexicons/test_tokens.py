@@ -106,3 +106,23 @@ def test_the_hash_table_gives_each_key_its_first_value(keys):
     table = HashTable(np.array(keys, np.uint64), np.arange(len(keys)))
     expected = [keys.index(key) if key in keys else MISSING for key in range(1, 61)]
     assert table.get(np.arange(1, 61, dtype=np.uint64)).tolist() == expected
+
+
+def _all_of(tokens):
+    every = np.arange(len(tokens))
+    return list(tokens.texts), tokens.bounds.tolist(), tokens.identities.tolist(), tokens.as_written(every)
+
+
+@given(st.lists(st.tuples(TEXTS, st.booleans()), max_size=6))
+def test_some_texts_of_a_batch_have_the_tokens_that_they_have_alone(marked):
+    part = Tokens([text for text, _ in marked]).of_texts(np.flatnonzero([chosen for _, chosen in marked]))
+    assert _all_of(part) == _all_of(Tokens([text for text, chosen in marked if chosen]))
+
+
+def test_a_large_batchs_vocabulary_is_small_and_gives_back_every_token():
+    alike_at_both_ends = [f"{'ab' * 8}{middle}{'cd' * 4}" for middle in ("kl", "mn")]
+    tokens = Tokens([f"মেলা {number} 🎉 😡 {' '.join(alike_at_both_ends)}" for number in range(2000)])
+    words, numbers = tokens.vocabulary
+    assert len(words) < len(tokens) * 0.7
+    assert (words.identities[numbers] == tokens.identities).all()
+    assert np.array(words.sounds.strings)[numbers].tolist() == tokens.sounds.strings
