@@ -16,7 +16,6 @@ from detectors.pipeline import Pipeline
 from detectors.records import EVENT_LABELS, LABELS, Alert, LabelledPost, Post
 from trainer.bundled import bundled_posts
 from trainer.fitting import event_corpus
-from trainer.fitting.corpora import OWN, column
 from trainer.scores.bcubed import bcubed
 from trainer.scores.curves import calibration
 from trainer.scores.indices import score
@@ -63,11 +62,10 @@ def accuracy_and_f1(labeller: Labeller, posts: list[LabelledPost]) -> str:
     return f"{with_interval(int((truth == found).sum()), len(posts))} / {f1:.3f}"
 
 
-def false_alerts(labeller: Labeller, comments: list[Post]) -> str:
-    """The comments that the default model flags were read, and those that do tell of a gathering are listed."""
-    real = set(column(OWN / "labels" / "comments.tsv", "id"))
-    found = zip(comments, labeller([post.text for post in comments]), strict=True)
-    return f"{1000 * sum(label != 'neutral' and post.id not in real for post, label in found) / len(comments):.1f}"
+def alerts_in_a_thousand(labeller: Labeller, comments: list[Post]) -> str:
+    return (
+        f"{1000 * sum(label != 'neutral' for label in labeller([post.text for post in comments])) / len(comments):.1f}"
+    )
 
 
 def alerts_of(pipeline: Pipeline, posts: list[LabelledPost]) -> list[Alert]:
@@ -116,9 +114,9 @@ def main(data: Path) -> None:
         "TF-IDF and SVM": train_tfidf(data).predict,
     }
     table(
-        ["", *(f"{name} ({len(posts):,})" for name, posts in sets.items()), "false alerts in 1,000"],
+        ["", *(f"{name} ({len(posts):,})" for name, posts in sets.items()), "alerts in 1,000 comments"],
         (
-            [name, *(accuracy_and_f1(it, posts) for posts in sets.values()), false_alerts(it, comments)]
+            [name, *(accuracy_and_f1(it, posts) for posts in sets.values()), alerts_in_a_thousand(it, comments)]
             for name, it in labellers.items()
         ),
     )
