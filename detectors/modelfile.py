@@ -43,7 +43,8 @@ class ModelFile(msgspec.Struct):
         """The archive's checksums catch a damaged or half-written file."""
         name = source if isinstance(source, Path) else "The model"
         try:
-            with np.lib.npyio.NpzFile(source if isinstance(source, Path) else io.BytesIO(source)) as archive:
+            opened = source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
+            with opened, np.lib.npyio.NpzFile(opened) as archive:
                 if archive.zip and sum(entry.file_size for entry in archive.zip.infolist()) > MAX_UNPACKED_BYTES:
                     raise GhotonaError(f"{name} unpacks to more than 1 GiB, the limit for a model.")
                 arrays = dict(archive)

@@ -14,6 +14,7 @@ from lexicons.arrays import Hashes, Indices, bounds_of, lengths_of, ranges, slot
 WINDOW = 3
 # The arrays of this many stay in the processor's cache from one step to the next.
 TOKENS_IN_CACHE = 1024
+_NO_RESPONSE = -1e30
 _BLOCK = 4
 _BLOCKS_IN_STEP = 8
 
@@ -82,8 +83,13 @@ class Network:
         places = ranges(starts[:-1], lengths)
         spaced = np.zeros((starts[-1], vectors.shape[1]), np.float32)
         spaced[places] = vectors
-        blocks, counts, rows = _in_blocks(lengths)
-        responses = self._respond(spaced, places.take(blocks.ravel()))
+        # A post takes whole columns of `_BLOCK` tokens, since maxima down columns are far quicker than `reduceat`.
+        counts = (lengths + _BLOCK - 1) // _BLOCK
+        columns, depths = np.divmod(ranges(bounds_of(counts)[:-1] * _BLOCK, lengths), _BLOCK)
+        blocks = np.zeros((_BLOCK, counts.sum()), np.intp)
+        rows = depths * blocks.shape[1] + columns
+        blocks.put(rows, places)
+        responses = self._respond(spaced, blocks.ravel())
         peaks = _peaks(responses.reshape(*blocks.shape, len(self.filter_bias)).max(axis=0), counts)
         pooled = np.maximum(peaks * self.filter_scale + self.filter_bias, 0)
         hidden = np.maximum(pooled @ self.hidden + self.hidden_bias, 0)
@@ -91,10 +97,12 @@ class Network:
         return Pass(bounds, places, rows, spaced, responses, peaks, pooled, hidden, scores)
 
     def _respond(self, spaced: np.ndarray, places: Indices) -> np.ndarray:
+        """The filters' responses at these places. Place 0 holds no token, and responds less than any."""
         responses = np.empty((len(places), self.filters.shape[1]), np.result_type(spaced, self.filters))
         for start in range(0, len(places), TOKENS_IN_CACHE):
             part = slice(start, start + TOKENS_IN_CACHE)
             np.matmul(_windows(spaced, places[part]), self.filters, out=responses[part])
+            responses[part][places[part] == 0] = _NO_RESPONSE
         return responses
 
     def backward(self, done: Pass, scores: np.ndarray) -> Gradients:
@@ -132,20 +140,9 @@ def _windows(spaced: np.ndarray, places: Indices) -> np.ndarray:
     return spaced.take(neighbours, axis=0).reshape(len(places), WINDOW * spaced.shape[1])
 
 
-def _in_blocks(lengths: Indices) -> tuple[Indices, Indices, Indices]:
-    """Posts' tokens in columns of `_BLOCK`, each post's count of columns, and where each token is in the flat array.
-
-    A post's last token fills up its last column. Maxima down columns are far quicker than `np.maximum.reduceat`.
-    """
-    counts, bounds = (lengths + _BLOCK - 1) // _BLOCK, bounds_of(lengths)
-    padded = ranges(bounds[:-1], counts * _BLOCK).reshape(-1, _BLOCK).T
-    column, row = np.divmod(ranges(bounds_of(counts)[:-1] * _BLOCK, lengths), _BLOCK)
-    return np.minimum(padded, bounds[1:].repeat(counts) - 1), counts, row * padded.shape[1] + column
-
-
 def _peaks(tops: np.ndarray, counts: Indices) -> np.ndarray:
     """The maximum of each post's rows of `tops`."""
-    firsts, peaks = bounds_of(counts), np.full((len(counts), tops.shape[1]), -1e30, tops.dtype)
+    firsts, peaks = bounds_of(counts), np.full((len(counts), tops.shape[1]), _NO_RESPONSE, tops.dtype)
     for block in range(min(counts.max(initial=0), _BLOCKS_IN_STEP)):
         longer = where(counts > block)
         peaks[longer] = np.maximum(peaks.take(longer, axis=0), tops.take(firsts[longer] + block, axis=0))
