@@ -14,7 +14,7 @@ from stream.archives.blocks import BLOCK_ROWS, Block
 from stream.archives.sources import CHUNK_BYTES, check_repetition, check_whole
 from stream.refusals import MIB
 
-_BLOCK_BYTES = 64 * MIB
+_BLOCK_BYTES = 16 * MIB
 
 
 def parquet_blocks(file: IO[bytes]) -> Iterator[Block]:
@@ -41,7 +41,12 @@ def _tables(file: IO[bytes], source: pq.ParquetFile) -> Iterator[pa.Table]:
         longest = sum(pc.max(pc.binary_length(entries)).as_py() or 0 for entries in dictionaries)
         rows = _BLOCK_BYTES // (1 + longest + stated.total_byte_size // stated.num_rows)
         for batch in source.iter_batches(min(max(rows, 1), BLOCK_ROWS), [group], use_threads=False):
-            yield pa.Table.from_batches([batch]).flatten()
+            table = pa.Table.from_batches([batch]).flatten()
+            yield pa.table(list(map(_spelt_out, table.columns)), table.column_names)
+
+
+def _spelt_out(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return column.cast(column.type.value_type) if pa.types.is_dictionary(column.type) else column
 
 
 def _cells(table: pa.Table, name: str) -> list[Any]:

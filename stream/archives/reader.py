@@ -99,8 +99,8 @@ class Reader:
             except Refused as refusal:
                 if refusal.reason == "no_text" and layout.export is not ANY_TABLE:
                     block.skipped["without_text"] += 1  # a photo or a share, which is no fault of the export
-                else:
-                    block.refusals.append((block.lines[index], refusal))
+                else:  # a copy, since a traceback would hold the whole block until the next collection
+                    block.refusals.append((block.lines[index], Refused(refusal.reason, str(refusal))))
         block.skipped += Counter(not_posts=keep.count(False))
         return self._batch(block, items)
 

@@ -140,9 +140,9 @@ def bomb():
     return saved.getvalue()
 
 
-def repeating_parquet(rows):
+def repeating_parquet(rows, as_categories=False):
     texts = pa.DictionaryArray.from_arrays([0] * rows, ["a" * 90_000])
-    pq.write_table(pa.table({"text": texts}), saved := io.BytesIO(), store_schema=False)
+    pq.write_table(pa.table({"text": texts}), saved := io.BytesIO(), store_schema=as_categories)
     return saved.getvalue()
 
 
@@ -159,7 +159,7 @@ def repeating_workbook(rows):
     return saved.getvalue()
 
 
-@pytest.mark.parametrize("save", [repeating_parquet, repeating_workbook])
+@pytest.mark.parametrize("save", [repeating_parquet, lambda rows: repeating_parquet(rows, True), repeating_workbook])
 def test_a_text_that_every_row_repeats_counts_towards_the_limit(read_file, monkeypatch, save):
     monkeypatch.setattr(sources, "_FREELY_REPEATED_BYTES", MIB)
     assert len(read_file("few", save(5)).posts) == 5

@@ -9,7 +9,7 @@ import pytest
 from stream.store.corrections import corrections
 from stream.store.expiry import expire, scrub
 from stream.store.words import words_of
-from tests.fixtures.service import NEUTRAL, PROTEST, STRIKE, eventually, just_now, post
+from tests.fixtures.service import MAHFIL, NEUTRAL, PROTEST, eventually, just_now, post
 
 PRIVATE = ("karim_vai77", "01712345678", "karim@example.org")
 SIGNED = f"{PROTEST} @karim_vai77 01712345678 karim@example.org"
@@ -71,8 +71,8 @@ def test_expired_text_leaves_the_file_its_log_and_the_index_while_facts_stay(sam
         )
     api.http.post("/api/posts", json=post("a dead letter's words", "bad", "no time"))
     event, cutoff = api.events()[0], time.time()
-    api.send(post(STRIKE, "young"))
-    evidence = {piece for alert in alerts for piece in alert["evidence"] if piece not in STRIKE}
+    api.send(post(MAHFIL, "young"))
+    evidence = {piece for alert in alerts for piece in alert["evidence"] if piece not in MAHFIL}
     # The index stores only the end of a word whose start is that of the word before.
     sound_ends = [sound[-7:] for sound in words_of(marks) if len(sound) > 10]
     traces = [*marks, *sound_ends, *evidence, "old-link", "a dead letter's words"]
@@ -81,7 +81,7 @@ def test_expired_text_leaves_the_file_its_log_and_the_index_while_facts_stay(sam
     expire(api.database, cutoff)
     assert scrub(api.database)
 
-    assert found_in(on_disk(tmp_path), *traces, STRIKE) == [STRIKE]
+    assert found_in(on_disk(tmp_path), *traces, MAHFIL) == [MAHFIL]
     assert api.events(q="michil") == api.get("dead-letters")["dead_letters"] == []
     assert api.event_of(event["post_ids"][0]) == event | {"unsure": False}
     assert event["id"] in [found["id"] for found in api.events(q="Shahbag")]
