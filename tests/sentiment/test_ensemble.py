@@ -69,7 +69,7 @@ def test_a_lexicon_has_scores_pairs_or_labels(row, score):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([("word", "score"), ("দারুণ", "nan")], "Make that a number"),
+        ([("word", "score"), ("দারুণ", "high")], "Make that a number"),
         ([("word", "meaning"), ("দারুণ", "great")], "needs a header"),
         ([("word", "score"), ("छान", "1")], "No scored word"),
     ],
