@@ -4,16 +4,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexicons.arrays import Indices, bounds_of, lengths_of, ranges, where
+from lexicons.arrays import Flags, Indices, bounds_of, lengths_of, ranges, where
 from lexicons.tokens import Tokens
 
 MOST_PIECES = 5
 LONGEST_PIECE = 80
-# A word is evidence if it weighs at least this share of the post's weightiest.
+# A word is evidence if it weighs at least this share of the post's weightiest, or is a listed word of its label.
 _SHARE_OF_TOP = 0.3
 
 
-def pick_evidence(tokens: Tokens, posts: Indices, weights: np.ndarray) -> tuple[list[tuple[str, ...]], Indices]:
+def pick_evidence(
+    tokens: Tokens, posts: Indices, weights: np.ndarray, listed: Flags
+) -> tuple[list[tuple[str, ...]], Indices]:
     """For each post its evidence as written, weightiest first, and its weightiest token.
 
     `weights` has one number for each token of these posts, end to end. Neighbouring words join into a phrase.
@@ -23,7 +25,7 @@ def pick_evidence(tokens: Tokens, posts: Indices, weights: np.ndarray) -> tuple[
     weights = (weights * tokens.is_word[indices]).round(3)
     tops = np.zeros(len(posts), weights.dtype)
     np.maximum.at(tops, owners, weights)
-    chosen = where((weights > 0) & (weights >= _SHARE_OF_TOP * tops[owners]))
+    chosen = where(((weights > 0) & (weights >= _SHARE_OF_TOP * tops[owners])) | listed[indices])
     indices, owners, weights = indices[chosen], owners[chosen], weights[chosen]
 
     anchors = tokens.bounds[posts]

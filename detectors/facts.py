@@ -8,6 +8,7 @@ from typing import NamedTuple
 from detectors.clock import find_time
 from detectors.days import Day
 from detectors.records import DHAKA, Status
+from detectors.tense import with_tense
 from detectors.timewords import TimeWords
 from detectors.when import find_day, implied_day
 from detectors.where import find_place
@@ -53,9 +54,9 @@ class FactReader:
         for row, (places, times) in enumerate(zip(self._places.find(text), self._times.find(text), strict=True)):
             anchor = anchors[row] - starts[row] + text.bounds[row]
             district, place = find_place(_around(places, anchor), text.spellings, tokens.texts[texts[row]], anchor)
-            when = _read_when(
-                TimeWords(_around(times, anchor), text.spellings, anchor), in_dhaka(created_at[row]), statuses[row]
-            )
+            words = TimeWords(_around(times, anchor), text.spellings, anchor)
+            status = with_tense(statuses[row], words, text.spellings[text.bounds[row] : text.bounds[row + 1]])
+            when = _read_when(words, in_dhaka(created_at[row]), status)
             facts.append(Facts(district, place, *when))
         return facts
 

@@ -1,6 +1,6 @@
 """The one pipeline: posts -> mask -> language -> features -> model -> place, date and status -> alerts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import repeat
 from operator import attrgetter
@@ -14,7 +14,7 @@ from detectors.evidence import pick_evidence
 from detectors.features import Features, Lexicons
 from detectors.language import OTHER, LanguageGate
 from detectors.records import LABELS, LANGUAGES, STATUSES, Alert, Post
-from lexicons.arrays import Indices, parts, where
+from lexicons.arrays import Indices, lengths_of, parts, where
 from lexicons.files import OwnLexicons
 from lexicons.sentiment import SentimentScorer
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 # Enough for NumPy's cost for each call to vanish, and little enough to bound memory whatever the posts' lengths.
 CHARACTERS_AT_ONCE = 500_000
+_TOKENS_AT_ONCE = 120_000  # only marks, emoji or single letters come so thick
 _LANGUAGE_NAMES = np.array(LANGUAGES, object)
 _LABEL_NAMES = np.array([*LABELS, None], object)
 _NO_LABEL = len(LABELS)
@@ -77,15 +78,14 @@ class Pipeline:
 
     def detect(self, posts: Sequence[Post]) -> list[Alert]:
         """One alert for each post, in order. It depends on that post alone."""
-        texts = list(map(attrgetter("text"), posts))
-        alerts = []
-        for part in _parts(texts):
-            alerts += self._alerts(posts[part], self.read(texts[part]))
+        alerts: list[Alert] = []
+        for reading in self._read_in_parts(list(map(attrgetter("text"), posts))):
+            alerts += self._alerts(posts[len(alerts) : len(alerts) + len(reading.chances)], reading)
         return alerts
 
     def chances(self, texts: Sequence[str]) -> np.ndarray:
         """Each text's chance of each label. A text in another language is neutral here: it raises no alert."""
-        return np.vstack([np.zeros((0, len(LABELS))), *(self.read(texts[part]).chances for part in _parts(texts))])
+        return np.vstack([np.zeros((0, len(LABELS))), *map(attrgetter("chances"), self._read_in_parts(texts))])
 
     def explain(self, post: Post) -> "Explanation":
         from detectors.explanation import explain
@@ -93,8 +93,19 @@ class Pipeline:
         return explain(self, post)
 
     def read(self, texts: Sequence[str]) -> Reading:
-        features = self.lexicons.features(texts)
+        return self._read(self.lexicons.features(texts))
+
+    def _read(self, features: Features) -> Reading:
         return Reading(self.model, features, self._gate.identify(features.tokens))
+
+    def _read_in_parts(self, texts: Sequence[str]) -> Iterator[Reading]:
+        for part in _parts(texts):
+            features = self.lexicons.features(texts[part])
+            if len(features.tokens) <= _TOKENS_AT_ONCE:
+                yield self._read(features)
+                continue
+            for some in parts(lengths_of(features.tokens.bounds) + 1, _TOKENS_AT_ONCE // 2):
+                yield self.read(texts[part][some])
 
     def _alerts(self, posts: Sequence[Post], reading: Reading) -> list[Alert]:
         texts, foreign = reading.features.tokens.texts, reading.languages == OTHER
@@ -130,7 +141,8 @@ class Pipeline:
         if not len(found):
             return
         tokens, events = reading.close.tokens, [alerts[index] for index in reading.looked_at[found].tolist()]
-        evidence, anchors = pick_evidence(tokens, found, reading.judgement.weigh(found, labels[found]))
+        weights, classes = reading.judgement.weigh(found, labels[found]), reading.close.matches.word_classes
+        evidence, anchors = pick_evidence(tokens, found, weights, listed=classes == labels[tokens.owners])
         statuses = [STATUSES[status] for status in reading.judgement.statuses[found].tolist()]
         facts = self._facts.read(
             tokens, found.tolist(), [alert.created_at for alert in events], statuses, anchors.tolist()

@@ -40,9 +40,12 @@ class TimeWords:
         at = match.start(group)
         return None if at < 0 else self.values[at]
 
+    def word(self, at: int) -> str:
+        return self._words[self._tokens[at]]
+
     def is_inflected(self, at: int) -> bool:
         """Whether there is a word here, and it is more than the bare টা or a number with it."""
-        return at >= 0 and not self._words[self._tokens[at]].endswith(("টা", "ta"))
+        return at >= 0 and not self.word(at).endswith(("টা", "ta"))
 
     def remoteness(self, at: int) -> float:
         """How far a word is from the one that tells of the event: one for each sentence, and a little for each word."""

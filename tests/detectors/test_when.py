@@ -99,7 +99,7 @@ def test_without_a_credible_time_only_a_full_date_is_read(read_facts, posted):
         ("আগামীকাল মিছিল", "past", "announced"),
         ("গতকাল মিছিল", "announced", "past"),
         ("আগামীকালের মিছিল স্থগিত", "cancelled", "cancelled"),
-        ("কাল মিছিল", "past", "past"),
+        ("কাল মিছিল হলো", "past", "past"),
     ],
 )
 def test_the_status_is_corrected_only_where_the_date_rules_it_out(read_facts, text, guess, status):

@@ -81,6 +81,11 @@ def test_one_sentence_is_found_in_a_post_of_60_000_characters(detector):
     assert [alert.label for alert in alerts] == ["protesting"] * 6 + ["neutral"]
 
 
+def test_posts_thick_with_marks_keep_their_order_and_labels(detector):
+    alerts = detector.detect([Post(text + "!" * 70_000, str(n)) for n, text in enumerate([PROTEST, NEUTRAL] * 2)])
+    assert [(alert.id, alert.is_event) for alert in alerts] == [("0", True), ("1", False), ("2", True), ("3", False)]
+
+
 @settings(max_examples=60)
 @given(st.lists(st.text(min_size=1).filter(str.strip), max_size=4))
 def test_any_text_gets_an_alert(detector, texts):
@@ -114,7 +119,25 @@ def test_an_explanation_shows_what_each_word_added(detector):
 
 
 def test_a_word_in_the_users_lexicon_raises_an_alert(detector, tmp_path):
-    text = "আগামীকাল সকালে শহরে ঝুমঝুমকি হবে"
-    (tmp_path / "events.tsv").write_text("protesting\tঝুমঝুমকি\nprotesting\tঝুমঝুমকি হবে\n", encoding="utf-8")
+    text = "কাল বিকালে স্কুল মাঠে ঝুমঝুমকি হবে, সবাই আসবেন"
+    (tmp_path / "events.tsv").write_text("religious\tঝুমঝুমকি\n", encoding="utf-8")
     assert detector.detect(text)[0].label == "neutral"
-    assert Detector(lexicons=tmp_path).detect(text)[0].label == "protesting"
+    [alert] = Detector(lexicons=tmp_path).detect(text)
+    assert alert.label == "religious"
+    assert any("ঝুমঝুমকি" in piece for piece in alert.evidence)
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "day"),
+    [
+        ("কাল সিলেটে বিক্ষোভ মিছিল", "announced", 11),
+        ("kal Shahbag e manobbondhon", "announced", 11),
+        ("kal Sylhet e bikkhov michil", "announced", 11),
+        ("কাল সিলেটে বিক্ষোভ মিছিল হলো", "past", 9),
+        ("kal Shahbag e manobbondhon chilo", "past", 9),
+        ("goto kal Shahbag e manobbondhon", "past", 9),
+    ],
+)
+def test_kal_is_tomorrow_unless_something_says_it_is_past(detector, text, status, day):
+    [alert] = detector.detect({"text": text, "created_at": "2026-03-10T12:00:00+06:00"})
+    assert (alert.status, alert.date) == (status, dt.date(2026, 3, day))

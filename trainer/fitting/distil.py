@@ -25,9 +25,10 @@ from trainer.fitting.screen import fit_screen, new_screen, rescaled
 
 TEACHERS = 4
 _TEACHER_TEMPERATURE = 1.3
-_PRESUMED_NEUTRAL, _UNLABELLED, _SPLICED, _PADDED, _FOR_THE_SCREEN = 40_000, 70_000, 60_000, 4_000, 300_000
+_PRESUMED_NEUTRAL, _UNLABELLED, _SPLICED, _PADDED, _FOR_THE_SCREEN = 40_000, 70_000, 60_000, 4_000, 230_000
 # The written posts are the only ones in the style that users bring.
 _WRITTEN_REPEATS = 3
+_SCHEDULE = Schedule(epochs=10, feature_dropout=0.5, token_dropout=0.12)
 
 
 def distil(
@@ -45,17 +46,17 @@ def distil(
     labelled = examples_of(posts, lexicons)
     teachers = [new_network(seed=seed) for seed in range(TEACHERS)]
     for seed, teacher in enumerate(progress.track(teachers, description="Teachers")):
-        fit_network(teacher, labelled, Schedule(seed=seed))
+        fit_network(teacher, labelled, replace(_SCHEDULE, seed=seed))
 
     texts = [*draw.sample(unlabelled, _UNLABELLED), *_spliced(written, [*real, *neutral], romaniser, draw)]
     blended = replace(labelled, targets=(labelled.targets + _answers(teachers, labelled)) / 2)
     lessons = Examples.joined([blended, _taught(teachers, texts, lexicons)])
     student = new_network(seed=TEACHERS)
     for _ in progress.track(range(1), description="Student"):
-        fit_network(student, lessons, Schedule(seed=TEACHERS))
+        fit_network(student, lessons, replace(_SCHEDULE, seed=TEACHERS))
     _calibrate(student, examples_of(calibration, lexicons))
 
-    asked = [post.text for post in posts] + draw.sample(unlabelled, _FOR_THE_SCREEN)
+    asked = [*(post.text for post in posts), *texts, *draw.sample(unlabelled, _FOR_THE_SCREEN)]
     answers = _taught([student], asked, lexicons)
     return default_model_file(student, rescaled(fit_screen(new_screen(), answers), answers), "default")
 

@@ -15,7 +15,8 @@ LATER_MONTH = "news_2026-06"
 
 
 def event_set(data: Path, name: str) -> list[LabelledPost]:
-    return list(map(labelled_post, msgspec.json.Decoder().decode_lines((data / "events" / f"{name}.jsonl").read_bytes())))
+    lines = (data / "events" / f"{name}.jsonl").read_bytes()
+    return list(map(labelled_post, msgspec.json.Decoder().decode_lines(lines)))
 
 
 @cache
@@ -40,6 +41,6 @@ def reported_comments(data: Path) -> list[Post]:
 
 def unlabelled(data: Path) -> list[str]:
     """The archive's texts that have no label and are not kept back."""
-    known = (*event_set(data, "train"), *labelled_archive(data, "archive"), *reported_comments(data))
-    taken = {post.id for post in known} | archive(data, LATER_MONTH).keys()
+    taken = {post.id for post in (*event_set(data, "train"), *labelled_archive(data, "archive"))}
+    taken |= {post.id for post in reported_comments(data)} | archive(data, LATER_MONTH).keys()
     return [post.text for key, post in archive(data, "*").items() if key not in taken]
