@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 import msgspec
@@ -14,6 +15,7 @@ from detectors.archive_events import group_archive
 from detectors.models import SHIPPED, load_model, shipped_path
 from detectors.pipeline import Pipeline
 from detectors.records import EVENT_LABELS, LABELS, Alert, LabelledPost, Post
+from trainer.answers import scripts_of
 from trainer.bundled import bundled_posts
 from trainer.fitting import event_corpus
 from trainer.scores.bcubed import bcubed
@@ -26,12 +28,12 @@ Labeller = Callable[[list[str]], Sequence[str]]
 
 def reported_sets(data: Path) -> dict[str, list[LabelledPost]]:
     written = event_corpus.event_set(data, "dev_written")
-    in_bengali = [any("অ" <= letter <= "হ" for letter in post.text) for post in written]
+    scripts = scripts_of(written)
     return {
         "dev": event_corpus.event_set(data, "dev"),
         "dev_retyped": event_corpus.event_set(data, "dev_retyped"),
-        "dev_written, Bengali": [post for post, chosen in zip(written, in_bengali, strict=True) if chosen],
-        "dev_written, Banglish": [post for post, chosen in zip(written, in_bengali, strict=True) if not chosen],
+        "dev_written, Bengali": list(compress(written, scripts["bengali"])),
+        "dev_written, Banglish": list(compress(written, scripts["banglish"])),
         "our written test": bundled_posts("heldout/test.tsv"),
         "a later month": event_corpus.labelled_archive(data, "june"),
     }

@@ -1,6 +1,7 @@
 """The model file: a NumPy archive of plain arrays with a JSON header. Loading one runs no code."""
 
 import io
+import os
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -32,11 +33,8 @@ class ModelFile(msgspec.Struct):
         return packed.getvalue()
 
     def save(self, path: Path) -> None:
-        """A reader sees the old file or the new one, never a part."""
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".{path.name}.partial")
-        partial.write_bytes(self.to_bytes())
-        partial.replace(path)
+        write_whole(path, self.to_bytes())
 
     @classmethod
     def load(cls, source: Path | bytes) -> "ModelFile":
@@ -54,3 +52,13 @@ class ModelFile(msgspec.Struct):
         if header.format > FORMAT_VERSION:
             raise GhotonaError(f"{name} has format {header.format}, newer than this Ghotona reads. Upgrade Ghotona.")
         return cls(header.kind, header.meta, arrays)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """A reader sees the old file or the new one, never a part, even if the power fails."""
+    partial = path.with_name(f".{path.name}.partial")
+    with partial.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)

@@ -62,7 +62,9 @@ class Pipeline:
     ) -> None:
         """`own` lexicons add to those that the model carries. `sentiment` stands in for the VADER rules."""
         self.model = model
-        self.own = {**model.file.meta.get("lexicons", {}), **(own or {})}
+        self.own = dict(model.file.meta.get("lexicons", {}))
+        for name, text in (own or {}).items():
+            self.own[name] = f"{text}\n{self.own.get(name, '')}"
         self.lexicons = Lexicons(self.own, sentiment)
         self._gate = LanguageGate()
         self._keep_links = keep_links

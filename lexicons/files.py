@@ -23,6 +23,8 @@ class Row(NamedTuple):
 
 def read_folder(folder: Path) -> OwnLexicons:
     """The user's files. Each has the name and the columns of the bundled list that it adds to."""
+    if not folder.is_dir():
+        raise GhotonaError(f"There is no folder {folder}. Name the one that holds your lexicon files.")
     known = sorted(path.name for path in BUNDLED.iterdir())
     own = {}
     for path in sorted(folder.iterdir()):

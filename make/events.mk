@@ -1,7 +1,4 @@
-.PHONY: term-weights bench-events check-places
-
-term-weights: .venv/.runtime
-	$(BIN)/python -m trainer.fitting.term_weights $(DATA)
+.PHONY: bench-events check-places
 
 bench-events: .venv/.runtime
 	$(BIN)/python -m benchmarks.events $(DATA)

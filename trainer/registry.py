@@ -6,7 +6,6 @@ models/v3/default.npz    and paper-bnb.npz, paper-svm.npz, paper-dt.npz
 """
 
 import datetime as dt
-import os
 import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
@@ -16,7 +15,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from detectors.modelfile import ModelFile
+from detectors.modelfile import ModelFile, write_whole
 from detectors.models import SHIPPED, load_model, shipped_path
 from lexicons.errors import GhotonaError
 
@@ -120,8 +119,8 @@ class Registry:
         """The record comes last: a folder without one is no version, and the next to be trained overwrites it."""
         (folder := self.folder / version.name).mkdir(exist_ok=True)
         for kind, model in models.items():
-            _write(folder / f"{kind}.npz", model.to_bytes())
-        _write(folder / "version.json", msgspec.json.format(msgspec.json.encode(version)))
+            write_whole(folder / f"{kind}.npz", model.to_bytes())
+        write_whole(folder / "version.json", msgspec.json.format(msgspec.json.encode(version)))
         promoted = self.history()[-KEPT:]
         bases = [record.base for record in map(self.version, promoted) if record]
         for name in set(self.names()[:-KEPT]) - {*promoted, *bases}:
@@ -148,7 +147,7 @@ class Registry:
         load_model(model)
         if announce:
             announce(model)
-        _write(self._promoted, msgspec.json.encode(_Promoted(history)))
+        write_whole(self._promoted, msgspec.json.encode(_Promoted(history)))
 
 
 def _read(path: Path, kind: type[Stored]) -> Stored:
@@ -159,13 +158,3 @@ def _read(path: Path, kind: type[Stored]) -> Stored:
     if stored.format > FORMAT_VERSION:
         raise GhotonaError(f"{path} is from a newer Ghotona. Upgrade Ghotona.")
     return stored
-
-
-def _write(path: Path, content: bytes) -> None:
-    """Whole or not at all, even if the power fails."""
-    partial = path.with_name(f".{path.name}.partial")
-    with partial.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)

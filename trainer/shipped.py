@@ -51,9 +51,9 @@ def _save(model: ModelFile, posts: list[LabelledPost]) -> None:
 PARTS: dict[str, Callable[[Path], None]] = {
     "language": language.build,
     "transliteration": transliteration.build,
-    "terms": term_weights.main,
     "paper": build_paper,
     "default": build_default,
+    "terms": term_weights.build,  # it runs the default model
 }
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from detectors.modelfile import ModelFile
 from detectors.models import SHIPPED, open_model
 from detectors.pipeline import Pipeline
 from lexicons.errors import GhotonaError
+from lexicons.files import OwnLexicons
 from trainer.bundled import gate_posts
 from trainer.candidates import Fitter, answers, fit_and_judge
 from trainer.fingerprints import was_trained_on
@@ -33,7 +34,14 @@ class Trainer:
     def has_tried(self, material: Material) -> bool:
         """So that a service neither repeats a refusal nor undoes a rollback."""
         latest = self.registry.version([ORIGINAL, *self.registry.names()][-1])
-        return latest.inputs == material.digest if latest else not material
+        if latest is None:
+            return not material
+        if material.filed:
+            return latest.inputs == material.digest
+        # A run by hand on files has also taken the corrections as they stood.
+        return (material.corrections is None or latest.corrections == sorted(marks_of(material.corrections))) and (
+            material.lexicons is None or latest.lexicons == _checksums(material.lexicons)
+        )
 
     def train(self, material: Material) -> Version:
         if len(material.posts) > MAX_POSTS:
@@ -53,9 +61,11 @@ class Trainer:
         registry, name, posts = self.registry, self.registry.next_name(), material.posts
         rival, parent = registry.in_force(), self._parent(material)
         parents, record = self._models_of(parent), registry.version(parent or ORIGINAL)
-        carried = parents["default"].meta.get("lexicons", {}) if parents else {}
-        own = carried if material.lexicons is None else material.lexicons
         rival_model = ModelFile.load(registry.path("default"))
+        # Going back to before a withdrawn correction must not drop the lexicons promoted since.
+        carrier = rival_model if self.start == "default" else parents.get("default")
+        carried = carrier.meta.get("lexicons", {}) if carrier else {}
+        own = carried if material.lexicons is None else material.lexicons
         Pipeline(open_model(rival_model), own)  # a bad entry is reported before the work
 
         known = self._corrections_in(rival)
@@ -78,7 +88,7 @@ class Trainer:
             passed=verdict.passed,
             reason=verdict.reason,
             data=material.sources,
-            lexicons={file: checksum(text) for file, text in own.items()},
+            lexicons=_checksums(own),
             checks=msgspec.to_builtins(verdict.checks),
             scores={kind: {"accuracy": found.accuracy, "event_f1": found.mean_f1} for kind, found in scores.items()},
             still_wrong=int((~answers(candidate, posts).right).sum()),
@@ -111,3 +121,7 @@ class Trainer:
         return {"default": default} | {
             kind: ModelFile.load(self.registry.path(f"{family}/{kind}")) for kind in SHIPPED[1:]
         }
+
+
+def _checksums(lexicons: OwnLexicons) -> dict[str, str]:
+    return {file: checksum(text) for file, text in lexicons.items()}

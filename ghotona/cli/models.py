@@ -66,7 +66,7 @@ def _row(record: Mapping[str, Any]) -> tuple[object, ...]:
     return record["name"], state, record["created_at"], record["parent"], data, accuracy, record["reason"]
 
 
-@command.command("compare")
+@command.command("compare", short_help="Put one model through the gate against another.")
 @click.argument("first")
 @click.argument("second", default="default")
 @click.argument("files", nargs=-1, type=FILE)

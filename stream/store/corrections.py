@@ -21,9 +21,7 @@ decode_correction = msgspec.json.Decoder(LabelledPost).decode
 
 
 def corrections(path: Path) -> list[LabelledPost]:
-    """For the trainer: the latest word on each text in the database at `path`. None if there is no database."""
-    if not path.exists():
-        return []
+    """For the trainer: the latest word on each text in the database at `path`."""
     with closing(Database(path)) as database, database.read() as db:
         return latest_for_each_text(stored_corrections(db))
 

@@ -111,3 +111,17 @@ def test_the_gate_allows_noise_in_a_label_but_no_loss_overall(lost, won, outcome
 def test_gains_on_the_users_posts_cannot_hide_clear_harm_to_the_bundled_ones():
     posts, own = [LabelledPost(text="ক", label="neutral")] * 40, np.arange(40) >= 20
     assert "clearly worse on bundled posts" in compare(posts, ~own, np.arange(40) >= 8, own).reason
+
+
+def test_a_withdrawn_correction_keeps_the_lexicons_promoted_since(tmp_path):
+    trainer, own = Trainer(Registry(tmp_path)), {"places.tsv": "# none yet\n"}
+    assert trainer.train(Material(corrections=calls(1), lexicons=own)).passed
+    after = trainer.train(Material(corrections=[]))
+    assert (after.parent, list(after.lexicons)) == ("shipped", ["places.tsv"])
+
+
+def test_the_service_does_not_repeat_a_run_by_hand(tmp_path):
+    trainer = Trainer(Registry(tmp_path))
+    trainer.train(Material(filed=calls(3), corrections=calls(1, skip=3)))
+    assert trainer.has_tried(Material(corrections=calls(1, skip=3)))
+    assert not trainer.has_tried(Material(corrections=calls(2, skip=3)))

@@ -1,7 +1,5 @@
 """Refits the numbers of lexicons/data/leanings.tsv. Its words are chosen by review, so that no name gets one."""
 
-import gzip
-import json
 import re
 import sys
 from collections.abc import Iterator
@@ -17,6 +15,7 @@ from lexicons.files import BUNDLED
 from lexicons.sentiment import Scores, VaderRules
 from lexicons.tokens import Tokens
 from trainer.fitting.corpora import OWN, column, items, rows
+from trainer.fitting.event_corpus import archive
 
 SIGNS = {"negative": -1, "neutral": 0, "positive": 1}
 REPORTED = "sentiment/blp2023/dev.tsv"
@@ -45,9 +44,7 @@ def signs_of(path: Path, label: str = "label") -> dict[str, int]:
 def archive_signs(data: Path, files: str) -> dict[str, int]:
     """The archive's texts that are model-labelled for sentiment."""
     labels = {row["id"]: SIGNS[row["label"]] for row in rows(OWN / "labels/sentiment.tsv")}
-    paths = sorted(data.glob(f"archive/{files}.jsonl.gz"))
-    posts = (json.loads(line) for path in paths for line in gzip.decompress(path.read_bytes()).splitlines())
-    return {post["text"]: labels[post["id"]] for post in posts if post["id"] in labels}
+    return {post.text: labels[key] for key, post in archive(data, files).items() if key in labels}
 
 
 def clear_signs(data: Path, file: str) -> dict[str, int]:

@@ -41,7 +41,8 @@ def refresh(parent: ModelFile, posts: Sequence[LabelledPost], own: OwnLexicons, 
 
     The lessons are the posts that the parent gets wrong or is unsure of. The others only hold it steady.
     """
-    model, rehearsed = DefaultModel(parent), rehearsal_posts()
+    rehearsed = rehearsal_posts()
+    model = DefaultModel(replace_fields(parent, meta=parent.meta | {"lexicons": {}}))  # `own` takes their place
     pipeline = Pipeline(model, own)
     lexicons = pipeline.lexicons
     sure = Answers.of(pipeline, posts).chances_of_truth >= model.unsure_below

@@ -68,11 +68,10 @@ class Corpus:
     def groups(self) -> Indices:
         """Copies and near-copies share a number. Texts cut to one pattern all chain up: there only copies do."""
         near = duplicate_groups(self.texts)
-        if np.bincount(near).max() <= len(near) / 20:
-            return near
         numbers: dict[str, int] = {}
         keys = ("".join(text.casefold().split()).rstrip("।.!?") for text in self.texts)
-        return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+        exact = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+        return np.where(np.bincount(near)[near] > len(near) / 20, near.max() + 1 + exact, near)
 
     def folds(self, count: int, seed: int, *, by_text: bool = True, among: Indices | None = None) -> list[Split]:
         """Every fold has every label on its training side."""

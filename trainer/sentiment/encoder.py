@@ -26,7 +26,7 @@ class Encoder:
             try:
                 self._load(local_files_only=True)
             except OSError:
-                tell(f"Downloading the encoder {name}. --encoder none does without.")
+                tell(f"Downloading the encoder {name}. Training with --encoder none does without.")
                 self._load(local_files_only=False)
         except (OSError, ValueError) as error:
             cause = str(error).partition("\n")[0][:200]

@@ -1,5 +1,6 @@
 """A saved sentiment model. It is a `SentimentScorer`, so the detector can use it in place of the VADER rules."""
 
+import logging
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +41,10 @@ class SentimentModel:
         if file.kind != cls.KIND:
             raise GhotonaError(f"{path} is not a sentiment model. Make one with `ghotona sentiment train`.")
         try:
-            return cls(file, Encoder(file.meta["encoder"]) if file.meta["encoder"] else None)
+            return cls(
+                file,
+                Encoder(file.meta["encoder"], logging.getLogger(__name__).warning) if file.meta["encoder"] else None,
+            )
         except KeyError as missing:
             raise GhotonaError(f"{path} lacks its {missing}. Copy or train it again.") from None
 
