@@ -30,6 +30,7 @@ class Gathering(msgspec.Struct, tag="event"):
     wordings: list[int] = msgspec.field(default_factory=list)
     places: dict[str, int] = msgspec.field(default_factory=dict)  # how many differently worded posts name each
     kinds: dict[str, int] = msgspec.field(default_factory=dict)
+    times: dict[str, int] = msgspec.field(default_factory=dict)
     family: str = ""
     days: tuple[int, int] | None = None  # of its first and last credibly dated posts, as ordinals
     status_at: float | None = None  # when the post that gave its status was made
@@ -85,11 +86,14 @@ class Gathering(msgspec.Struct, tag="event"):
     def _update_when(self, clues: Clues) -> None:
         alert, event = clues.alert, self.event
         if clues.moved and alert.date and alert.date != event.date:
-            event.date, event.time, self.moved = alert.date, None, True
+            event.date, event.time, self.times, self.moved = alert.date, None, {}, True
         elif alert.date and not self.moved:
             event.date = min(event.date or dt.date.max, alert.date)
         if alert.time and alert.date in (None, event.date) and (event.time is None or alert.status == "announced"):
-            event.time = alert.time
+            # One "be there by 10:30" does not outvote the notices. Of equals the later counts: times do get changed.
+            _vote(self.times, alert.time)
+            if self.times.get(alert.time) == max(self.times.values()):
+                event.time = alert.time
         posted = clues.posted.timestamp() if clues.posted else None
         later = posted is None or self.status_at is None or posted >= self.status_at
         if alert.status and self._yields_to(alert.status, alert.date, later):

@@ -98,6 +98,13 @@ def test_a_postponed_event_takes_its_new_date_and_can_be_announced_again():
     assert [event.status for event in events_of(*moved, alert(3, TEXTS[1], date=new))] == ["announced"]
 
 
+@pytest.mark.parametrize(("times", "shown"), [(["11:00", "11:00", "10:30"], "11:00"), (["11:00", "12:00"], "12:00")])
+def test_an_events_time_is_the_most_named_and_of_equals_the_latest(times, shown):
+    wordings = (CALL, f"{CALL} হবে সবাই আসুন", f"ভাইয়েরা, {CALL}, আগেই পৌঁছাবেন")
+    [event] = events_of(*(alert(text, text, time=time) for text, time in zip(wordings, times, strict=False)))
+    assert event.time == shown
+
+
 def test_copies_raise_the_count_but_only_other_wordings_raise_the_confidence():
     copies = [alert(1), alert(2), alert(3, CALL + " ✊✊ https://example.org/a"), alert(4, "ভাই " + CALL)]
     [copied], [confirmed] = events_of(*copies), events_of(alert(1), alert(2, "টঙ্গীর কারখানার গেটে মজুরি চেয়ে মানববন্ধন"))
