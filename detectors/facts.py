@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from detectors.clock import find_time
+from detectors.clock import Clock, find_time
 from detectors.days import Day
 from detectors.records import DHAKA, Status
 from detectors.tense import with_tense
@@ -85,7 +85,14 @@ def _read_when(
         return day.date if day else None, time, status
     if day is None:
         return implied_day(words, posted, status, clock), time, status
+    if clock and time and status == "announced" and day.date == posted.date() and _is_after_midnight(clock, posted):
+        return day.date + dt.timedelta(1), time, status
     return day.date, time, _fit_status(status, day, posted)
+
+
+def _is_after_midnight(clock: Clock, posted: dt.datetime) -> bool:
+    """ "Tonight at one", said during the day, is on tomorrow's date."""
+    return dt.timedelta(minutes=clock.minutes) < _SMALL_HOURS <= dt.timedelta(hours=posted.hour)
 
 
 def _fit_status(status: Status, day: Day, posted: dt.datetime) -> Status:

@@ -141,3 +141,17 @@ def test_any_run_of_time_words_at_any_time_gives_well_formed_facts(read_facts, w
     assert facts.date is None or 1900 <= facts.date.year <= 2201
     assert facts.time is None or re.fullmatch(r"([01]\d|2[0-3]):[0-5]\d", facts.time)
     assert (facts.status == "cancelled") == (status == "cancelled")
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "posted", "day"),
+    [
+        ("আজ রাত ১২টায় মশাল মিছিল", "announced", "20:00", 10),
+        ("aj rat 1 tay michil", "announced", "11:00", 10),
+        ("আজ রাত ১১টায় মশাল মিছিল", "announced", "20:00", 9),
+        ("আজ রাত ২টায় মশাল মিছিল", "announced", "00:30", 9),
+        ("আজ রাত ১টায় মিছিল হয়েছে", "past", "08:00", 9),
+    ],
+)
+def test_tonight_after_midnight_is_on_the_next_date(read_facts, text, status, posted, day):
+    assert read_facts(text, status, f"2026-03-09T{posted}+06:00").date == dt.date(2026, 3, day)
