@@ -45,3 +45,8 @@ def too_deep() -> Refused:
 
 def bad_bytes() -> Refused:
     return Refused("bad_bytes", "The bytes are not UTF-8. Save or send the posts as UTF-8.")
+
+
+def lost_bengali() -> Refused:
+    advice = "Save the original again as CSV UTF-8 or .xlsx."
+    return Refused("bad_row", f"The text is mostly question marks: its Bengali was lost on saving. {advice}")

@@ -13,16 +13,17 @@ DateOrder = Literal["day-first", "month-first"]
 
 # The first and last year are left out, so that moving a time to another zone or week cannot overflow.
 YEARS = range(dt.MINYEAR + 1, dt.MAXYEAR)
-_NO_TIME = frozenset(("", "-", "undefined", "null", "none", "nan", "nat", "na", "n/a", "\\n"))
+NO_TIME = frozenset(("", "-", "undefined", "null", "none", "nan", "nat", "na", "n/a", "\\n"))
 _LONGEST = 100
 _EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.UTC)
 _SPREADSHEET_EPOCH = dt.datetime(1899, 12, 30)
-_DIGITS = str.maketrans("০১২৩৪৫৬৭৮৯\u00a0\u202f", "0123456789  ")
+DIGITS = str.maketrans("০১২৩৪৫৬৭৮৯\u00a0\u202f", "0123456789  ")
 _NUMBER = re.compile(r"\d+(\.\d*)?(e\+?\d+)?", re.IGNORECASE)
 _YEAR_LAST = re.compile(r"\s*(\d\d?)([-/. ])(\d\d?)\2(\d{4}|\d\d)(?![\d:]),?")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d),?")
 # In "GMT+6" people mean six hours ahead, and dateutil reads six behind. JavaScript adds the zone's name in brackets.
 _AROUND_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)|(?<=\d{4}) \([A-Za-z ]+\)$")
+_DOTTED_CLOCK = re.compile(r"(?<= )(\d\d?)\.(\d\d)(?= ?[ap]\.?m\b)", re.IGNORECASE)
 # BST, IST and CST are missing because each names several zones.
 _ZONE_HOURS = {
     **{"UTC": 0, "GMT": 0, "Z": 0, "BDT": 6, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
@@ -52,7 +53,7 @@ def read_time(value: object, zone: dt.tzinfo = DHAKA, order: DateOrder | None = 
 
 def order_shown(value: object) -> DateOrder | None:
     """The order that a date such as 25/03/2026 proves for its column."""
-    match = _YEAR_LAST.match(value.translate(_DIGITS)) if isinstance(value, str) else None
+    match = _YEAR_LAST.match(value.translate(DIGITS)) if isinstance(value, str) else None
     if match is None or (int(match[1]) > 12) == (int(match[3]) > 12):
         return None
     return "day-first" if int(match[1]) > 12 else "month-first"
@@ -94,12 +95,12 @@ def _from_number(number: float) -> dt.datetime | None:
 
 
 def _from_text(text: str, order: DateOrder | None) -> dt.datetime | None:
-    if text.lower() in _NO_TIME:
+    if text.lower() in NO_TIME:
         return None
     if len(text) > _LONGEST:
         raise ValueError
     if not text.isascii():
-        text = _BENGALI_MONTHS.sub(lambda month: _MONTHS[(month.lastindex or 1) - 1], text.translate(_DIGITS))
+        text = _BENGALI_MONTHS.sub(lambda month: _MONTHS[(month.lastindex or 1) - 1], text.translate(DIGITS))
     if _NUMBER.fullmatch(text):
         return _from_number(int(text) if text.isdigit() else float(text))
     if match := _YEAR_FIRST.match(text):
@@ -134,6 +135,7 @@ def _iso_date(match: re.Match[str], order: DateOrder | None) -> str:
 def _from_words(text: str) -> dt.datetime:
     from dateutil import parser
 
+    text = _DOTTED_CLOCK.sub(r"\1:\2", text)
     # dateutil fills a missing part from the default, so a whole date is one that two defaults agree on.
     first, second = (
         parser.parse(_AROUND_OFFSET.sub("", text), default=default, tzinfos=_offset)

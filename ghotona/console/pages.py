@@ -15,6 +15,7 @@ from starlette.routing import Route
 
 from detectors.records import EVENT_LABELS, STATUSES
 from ghotona.console import showing
+from ghotona.console.advice import for_form
 from ghotona.console.api import explained
 from ghotona.console.service import service_of
 from ghotona.console.web import Offset, from_query
@@ -40,7 +41,7 @@ _templates = jinja2.Environment(
     auto_reload=False,
 )
 _SHOWING = ("day", "near", "moment", "percent", "marked", "excerpt", "web_link")
-_templates.filters |= {name: getattr(showing, name) for name in _SHOWING} | {"stated": stated}
+_templates.filters |= {name: getattr(showing, name) for name in _SHOWING} | {"stated": stated, "for_form": for_form}
 _templates.filters |= {"number": "{:,}".format, "action": lambda action: action.__struct_config__.tag}
 _templates.globals |= {"LABELS": EVENT_LABELS, "STATUSES": STATUSES, "FORMATS": FORMATS, "PAGE_SIZE": PAGE_SIZE}
 _templates.globals |= {"DISTRICTS": [*districts(), ABROAD], "DATE_ORDERS": get_args(DateOrder)}

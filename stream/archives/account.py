@@ -29,13 +29,14 @@ class Batch(Generic[Item]):
     """A stretch of a file. `posts` may be empty.
 
     `skipped` counts, by reason, rows that are rightly left out, such as private chats. `progress` is the share of
-    the file that has been read, if its size is known.
+    the file that has been read, if its size is known. `notes` are warnings about the whole file.
     """
 
     posts: list[Item] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     progress: float | None = None
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -48,6 +49,7 @@ class Account:
     turned_away: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     rejected: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
 
     @property
     def read(self) -> int:
@@ -55,6 +57,7 @@ class Account:
 
     def add(self, batch: Batch[Any]) -> None:
         self.accepted += len(batch.posts)
+        self.notes += batch.notes
         self.skipped.update(batch.skipped)
         self.rejected.update(problem.reason for problem in batch.problems)
 
@@ -75,4 +78,5 @@ class Account:
             used = f"{self.accepted:,} accepted"
         left_out = self.skipped + self.rejected
         reasons = ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in left_out.most_common())
-        return f"Read {self.read:,}: {used}, {left_out.total():,} skipped{f' ({reasons})' if reasons else ''}."
+        total = f"Read {self.read:,}: {used}, {left_out.total():,} skipped{f' ({reasons})' if reasons else ''}."
+        return " ".join([total, *self.notes])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from detectors.records import Post
 from stream.refusals import Refused
@@ -27,6 +27,8 @@ class Block:
     posts: list[Post] | None = None
     # Set where the bytes read so far say nothing of it.
     progress: float | None = None
+    # Some faults, and some advice, belong to one kind of file.
+    origin: Literal["delimited", "sheet"] | None = None
 
 
 def table_block(header: Sequence[str], rows: list[Sequence[Any]], lines: list[int], unit: str = "line") -> Block:

@@ -12,6 +12,30 @@ MAX_TITLE_ROWS = 30
 _MAX_COLUMNS_LISTED = 60
 _NOT_IN_A_NAME = re.compile(r"[\s_.\-\ufeff\u200b-\u200d]+")
 
+_POSTING = (
+    "post",
+    "posted",
+    "posting",
+    "created",
+    "creation",
+    "published",
+    "publish",
+    "publication",
+    "comment",
+    "sent",
+)
+_WHEN_POSTED = (
+    "{}_at",
+    "{}_on",
+    "{}_date_time",
+    "{}_timestamp",
+    "{}_date",
+    "date_{}",
+    "date_of_{}",
+    "{}_time",
+    "time_{}",
+)
+
 # For each role, ranks of names. The best rank present wins; two texts or labels of one rank are unclear.
 _USUAL = {
     "text": (
@@ -26,7 +50,9 @@ _USUAL = {
     "time": (
         "created_at created_time creation_time post_created published_at posted_at created_utc unix_timestamp "
         "date_unixtime timestamp timestamp_ms date_time taken_at created published posted publish_time post_time "
-        "post_date created_date date_posted date_created published_date publish_date pub_date date time তারিখ সময়",
+        "post_date created_date date_posted date_created published_date publish_date pub_date date",
+        " ".join(form.format(word) for form in _WHEN_POSTED for word in _POSTING),
+        "date_and_time date/time date&time time তারিখ সময়",
     ),
     "url": ("url post_url permalink_url permalink post_link link",),
     "label": ("label", "polarity sentiment", "class labels event_type", "category"),
@@ -47,9 +73,12 @@ _ANY_TEXT = {name for rank in USUAL["text"] for name in rank}
 
 
 class UnclearColumn(GhotonaError):
-    def __init__(self, fault: str, role: str, columns: Sequence[str]) -> None:
+    def __init__(self, fault: str, role: str, columns: Sequence[str], in_sheet: bool = False) -> None:
+        self.fault = fault
         listed = ", ".join(repr(name[:40]) for name in columns[:_MAX_COLUMNS_LISTED] if name) or "none"
         hint = " If the file has no header, give --input-format text." if role == "text" and len(columns) == 1 else ""
+        if in_sheet:
+            hint = " If the sheet has no header, add a first row with `text` above the posts."
         super().__init__(f"{fault} Name the {role} column with --{role}-column. The columns are: {listed}.{hint}")
 
 
@@ -75,6 +104,11 @@ def need_column(columns: Sequence[str], role: str, chosen: str | None = None) ->
     if found is None:
         raise UnclearColumn(f"No column has a usual name for the {role}.", role, columns)
     return found
+
+
+def has_unknown(columns: Sequence[str], chosen: Sequence[str]) -> bool:
+    """Whether any column has a name that is neither usual nor chosen."""
+    return bool(set(map(plain, columns)) - _ANY_USUAL - {"", *map(plain, chosen)})
 
 
 def header_score(row: Sequence[Any], chosen: Sequence[str]) -> tuple[int, bool]:

@@ -15,6 +15,8 @@ _SEPARATORS = ",\t;|"
 # The separator of a table with one column, in which a comma is only a comma.
 _NO_SEPARATOR = "\x1f"
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
+_LOST_WORD = re.compile(r"(?<![\w?])\?{2,}")
+_BENGALI = re.compile("[ঀ-৿]")
 _CODE_FENCE = re.compile(r"```\w*\s*")
 _MAX_HEADER_CHARACTERS = 50_000
 # Each stray quote makes us read the lines after it again. This keeps that in proportion to the file.
@@ -171,6 +173,14 @@ class _Parser:
             raise GhotonaError(f"The quotes from line {self.first + done} on do not pair up. Save it again as CSV.")
 
 
+def lost_its_bengali(text: str) -> bool:
+    """Whether a text is mostly words of `?`, which Excel's plain CSV writes for Bengali. An emoji becomes only `??`."""
+    if "???" not in text or _BENGALI.search(text):
+        return False
+    words = _LOST_WORD.findall(text)
+    return len(words) > 1 and 2 * sum(map(len, words)) > sum(map(len, text.split()))
+
+
 def _decode(run: bytes) -> tuple[str, bool]:
     """The text, and whether it holds bytes that are not UTF-8."""
     try:
@@ -188,5 +198,5 @@ def _block(
         rows = [row for row, number in zip(rows, numbers, strict=True) if number not in bad]
         numbers = [number for number in numbers if number not in bad]
     block = table_block(names, rows, numbers)
-    block.refusals = refusals
+    block.refusals, block.origin = refusals, "delimited"
     return block

@@ -1,17 +1,14 @@
 """Which columns of a file hold a post's text, id, time and link, and reading a block through them."""
 
-import datetime as dt
-import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
 from stream.archives.blocks import Block, cell_text
+from stream.archives.clocks import clock_of, with_clock
 from stream.archives.columns import UnclearColumn, find_column, need_column, plain
 from stream.archives.exports import ANY_TABLE, EXPORTS
 from stream.archives.options import ReadOptions
-
-_CLOCK = re.compile(r"\s*\d\d?:\d\d")
 
 
 class Layout:
@@ -34,7 +31,7 @@ class Layout:
             if not self.text and not (block.open_ended and export.text):
                 need_column(self.columns, "text", options.text_column)
         except UnclearColumn as error:
-            self.unclear = error
+            self.unclear = UnclearColumn(error.fault, "text", self.columns, block.origin == "sheet")
 
     def match(self, pattern: str) -> str | None:
         """Of several matches the last by name, which in a wide Facepager file is the row's own level."""
@@ -66,9 +63,18 @@ class Layout:
         return list(map(self.export.clean_id, ids)) if self.export.clean_id and self._own_id else ids
 
     def times(self, block: Block) -> list[Any]:
+        """A date is joined to the time of day in another column. Where that cannot be read, the cell is a `Refused`."""
         times = _first_filled(block, self.time)
-        if self.time and "date" in plain(self.time[0]) and (clocks := self.match("time")):
-            return list(map(_with_clock, times, block.cells(clocks)))
+        name = plain(self.time[0]) if self.time else ""
+        if "date" in name or name.endswith("on") or name == "তারিখ":
+            twin = name.replace("date", "time").replace("তারিখ", "সম\u09af\u09bc")
+            clocks = self._names.get(twin) if twin != name else None
+            if clocks := clocks or self.match("time"):
+                return list(map(with_clock, times, block.cells(clocks)))
+        elif "time" in name:
+            dates = self._names.get(name.replace("time", "date")) or self.match("date")
+            if dates and any(map(clock_of, times)):
+                return list(map(with_clock, block.cells(dates), times))
         return times
 
     def urls(self, block: Block) -> list[Any]:
@@ -93,12 +99,3 @@ def _first_filled(block: Block, names: Sequence[str]) -> list[Any]:
     for name in names[1:]:
         cells = [cell or other for cell, other in zip(cells, block.cells(name), strict=True)]
     return cells
-
-
-def _with_clock(date: Any, clock: Any) -> Any:
-    """Joins a `date` column to the `time` column beside it."""
-    if isinstance(date, dt.datetime) and date.time() == dt.time():
-        date = date.date()
-    if date and ":" not in str(date) and _CLOCK.match(str(clock)):
-        return f"{date} {str(clock).strip()}"
-    return date

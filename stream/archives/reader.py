@@ -11,18 +11,21 @@ from detectors.records import Post
 from lexicons.errors import GhotonaError
 from stream.archives.account import Batch, Item, Problem
 from stream.archives.blocks import Block, cell_text
+from stream.archives.columns import has_unknown
 from stream.archives.containers import read_blocks
+from stream.archives.delimited import lost_its_bengali
 from stream.archives.exports import ANY_TABLE
 from stream.archives.layout import Layout
 from stream.archives.options import ReadOptions
 from stream.posts import post_of, posts_of
-from stream.refusals import Refused
+from stream.refusals import Refused, lost_bengali
 from stream.times import AmbiguousDate, DateOrder, order_shown
 
 # JSON may start with a few rows that lack their text. After this many, the file has no text column.
 _ROWS_TO_SHOW_A_TEXT = 100
 # A pipe cannot be read twice, so this many blocks are held while looking for a date that shows the order.
 _MAX_BLOCKS_HELD = 50
+_NO_TIME_COLUMN = "No time column was found, so the posts have no time. If there is one, name it with --time-column."
 
 # Given a block, a function that makes an item of the post in a row, which it is told the index of.
 Finisher = Callable[[Block], Callable[[Post, int], Item]]
@@ -36,6 +39,8 @@ class Reader:
         self._order = options.date_order
         self._blocks: Iterator[Block] = iter(())
         self._reserved: str | None = None
+        self._notes: list[str] = []
+        self._may_note = not options.time_column
 
     def posts(self) -> Iterator[Batch[Post]]:
         with self._open(self._is_plain):
@@ -87,13 +92,19 @@ class Reader:
             return self._batch(block, [])
         keep, times = layout.are_posts(block), layout.times(block)
         columns = (layout.texts(block), layout.ids(block), times, layout.urls(block))
-        if finisher is None and all(keep) and (posts := posts_of(*columns, layout.zone)):
+        timeless = finisher is None and not layout.time and not block.open_ended
+        if timeless and self._may_note and has_unknown(block.columns, self.options.columns):
+            self._notes, self._may_note = [f"{self._name}: {_NO_TIME_COLUMN}"], False
+        lost = block.origin == "delimited" and any(map(lost_its_bengali, columns[0]))
+        if finisher is None and not lost and all(keep) and (posts := posts_of(*columns, layout.zone)):
             return self._batch(block, posts)
         finish = finisher(block) if finisher else None
         self._order = self._order or order_shown(times[0])
         items = []
         for index, row in itertools.compress(enumerate(zip(*columns, strict=True)), keep):
             try:
+                if lost and lost_its_bengali(row[0]):
+                    raise lost_bengali()
                 post = self._post(row, layout, times, block, index)
                 items.append(finish(post, index) if finish else post)
             except Refused as refusal:
@@ -105,6 +116,8 @@ class Reader:
         return self._batch(block, items)
 
     def _post(self, row: tuple[Any, Any, Any, Any], layout: Layout, times: list[Any], block: Block, index: int) -> Post:
+        if isinstance(row[2], Refused):
+            raise Refused(row[2].reason, str(row[2]))
         try:
             return post_of(*row, layout.zone, self._order)
         except AmbiguousDate:
@@ -137,4 +150,5 @@ class Reader:
 
     def _batch(self, block: Block, items: list[Item]) -> Batch[Item]:
         problems = [Problem(self._name, line, fault.reason, str(fault), block.unit) for line, fault in block.refusals]
-        return Batch(items, sorted(problems), block.skipped, block.progress)
+        notes, self._notes = self._notes, []
+        return Batch(items, sorted(problems), block.skipped, block.progress, notes)

@@ -82,4 +82,5 @@ def sheet_blocks(sheets: Iterator[Sheet], chosen: Sequence[str]) -> Iterator[Blo
             padded: list[Sequence[Any]] = [[*row, *[None] * (len(header) - len(row))] for _, row in part]
             block = table_block(header, padded, [number for number, _ in part], unit)
             block.progress = (position + min(part[-1][0] / (sheet.height or _EXCEL_ROWS), 1)) / len(tables)
+            block.origin = "sheet"
             yield block

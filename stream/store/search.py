@@ -11,7 +11,7 @@ from stream.store.alerts import decode_alert
 from stream.store.cards import decode_card, keys_of
 from stream.store.database import Connection, one
 from stream.store.words import search_terms
-from stream.triage.records import Card, check_district
+from stream.triage.records import Card, need_district
 
 UNKNOWN = "unknown"
 MAX_SEARCH_CHARACTERS = 200
@@ -42,8 +42,9 @@ class Filter(msgspec.Struct, frozen=True, rename={"start": "from", "end": "to"})
     state: Shown = "open"
 
     def __post_init__(self) -> None:
-        if self.district and self.district != UNKNOWN:
-            check_district(self.district)
+        if self.district:
+            district = UNKNOWN if self.district.lower() == UNKNOWN else need_district(self.district)
+            msgspec.structs.force_setattr(self, "district", district)
 
 
 def find_cards(db: Connection, wanted: Filter, limit: int, offset: int = 0) -> list[tuple[Card, Alert | None]]:

@@ -29,8 +29,8 @@ from stream.triage.records import (
     Report,
     Review,
     Split,
-    check_district,
     facts_of,
+    need_district,
     stated,
 )
 
@@ -93,7 +93,7 @@ def _cleaned(action: Action) -> Action:
     action = msgspec.structs.replace(action, **{name: _line(value) for name, value in typed.items() if value})
     if isinstance(action, Correct | Report):
         if isinstance(action.district, str):
-            check_district(action.district)
+            action = msgspec.structs.replace(action, district=need_district(action.district))
         if action.date and action.date.year not in YEARS:
             raise GhotonaError(f"The year must be from {YEARS[0]} to {YEARS[-1]}. Check the date.")
     return action

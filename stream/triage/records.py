@@ -7,7 +7,7 @@ import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
 from detectors.records import DHAKA, MAX_POST_CHARACTERS, Event, Label, Status
-from lexicons.districts import ABROAD, districts
+from lexicons.districts import ABROAD, find_district
 from lexicons.errors import GhotonaError
 
 DECISION_VERSION = 1
@@ -142,6 +142,8 @@ def stated(action: Correct | Report) -> dict[str, object]:
     return {name: value for name in FACTS if (value := getattr(action, name)) is not UNSET}
 
 
-def check_district(name: str) -> None:
-    if name != ABROAD and name not in districts():
-        raise GhotonaError("There is no such district. Spell it as alerts do, such as Dhaka, Chattogram or abroad.")
+def need_district(name: str) -> str:
+    """As alerts spell it."""
+    if found := ABROAD if name.strip().lower() == ABROAD else find_district(name):
+        return found
+    raise GhotonaError("There is no such district. Name one of the 64, such as Dhaka or Chattogram, or abroad.")

@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from detectors.records import LabelledPost, Post
+from ghotona.console.advice import for_form
 from lexicons.errors import GhotonaError
 from stream.archives import read_labelled, read_posts, read_table, reader
 from stream.archives.sources import CHUNK_BYTES
@@ -121,3 +122,62 @@ def test_a_file_with_no_labels_says_so(read_file):
 def test_any_table_gives_its_rows_as_text(read_file):
     read = read_file("a.tsv", "word\tscore\nek, dui, tin\t2\nchar\t-1\n", read_table)
     assert read.posts == [{"word": "ek, dui, tin", "score": "2"}, {"word": "char", "score": "-1"}]
+
+
+@pytest.mark.parametrize(("name", "header"), [("a.csv", "text\n"), ("a.txt", "")])
+def test_a_row_whose_bengali_became_question_marks_is_reported(read_file, name, header):
+    real = ["???", "ki???? keno????", "কী ???? ????", "ok ?? ?? ??", "kal ki michil hobe ??? ???"]
+    read = read_file(name, header + "\n".join([*real, "???? ?????", "???? 10?? ??????? ???"]))
+    assert [post.text for post in read.posts] == real
+    assert [problem.reason for problem in read.problems] == ["bad_row"] * 2
+    assert "CSV UTF-8" in read.problems[0].message
+
+
+@pytest.mark.parametrize(
+    "name", ["Posted On", "Created On", "Published On", "Date Posted", "Post Time", "Comment Date"]
+)
+def test_the_usual_ways_to_head_a_time_column_are_recognised(read_file, name):
+    read = read_file("a.csv", f"Text,{name}\nek,2026-03-04 06:00\n")
+    assert (read.posts[0].created_at, read.account.notes) == (MIDNIGHT, [])
+
+
+def test_a_table_with_unknown_columns_and_no_time_says_so_once(read_file):
+    rows = f"{'ek ' * 100},2026-03-04\n" * (CHUNK_BYTES // 100)
+    assert str(read_file("a.csv", "text,kobe\n" + rows).account).count("--time-column") == 1
+    assert not read_file("a.csv", "text,kobe\nek,1\n", time_column="none").account.notes
+    assert not read_file("a.csv", "text,id\nek,1\n").account.notes
+
+
+@pytest.mark.parametrize("header", ["Date,Time", "Post Date,Post Time", "Date,Post Time", "Posted On,Time"])
+def test_a_time_of_day_beside_its_date_is_read_or_reported(read_file, header):
+    clocks = ["9.30 PM", "9 PM", "9pm", "9:30 P.M.", "২১.৩০", "12 AM", "", "2026-03-25 08:15", "Monday", "9", "25:00"]
+    read = read_file("a.csv", f"{header},Text\n" + "".join(f"25/03/2026,{clock},ek\n" for clock in clocks))
+    times = [f"{post.created_at + dt.timedelta(hours=6):%d %H%M}" for post in read.posts]
+    assert times == [f"25 {time}" for time in ("2130", "2100", "2100", "2130", "2130", "0000", "0000", "0815")]
+    assert read.faults == [(line, "bad_time") for line in (10, 11, 12)]
+
+
+def test_a_dotted_time_in_the_cell_of_its_date_is_read(read_file):
+    [post] = read_file("a.csv", "Date,Text\n2026-03-04 6.30 AM,ek\n").posts
+    assert post.created_at == MIDNIGHT + dt.timedelta(minutes=30)
+
+
+def test_a_workbook_without_a_header_is_told_to_add_one(read_file):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for text in ("kal michil hobe", "aj mela bosbe"):
+        book.active.append([text])
+    book.save(file)
+    with pytest.raises(GhotonaError, match="add a first row with `text`") as error:
+        read_file("a.xlsx", file.getvalue())
+    assert "--input-format" not in str(error.value)
+
+
+@pytest.mark.parametrize("content", ["kotha\nek", "text,date\nek,04/03/2026", "text,date\nek,soon", "text,kobe\nek,1"])
+def test_advice_in_the_browser_names_no_option_of_the_command_line(read_file, content):
+    try:
+        read = read_file("a.csv", content)
+        message = [*read.account.notes, *(problem.message for problem in read.problems)][0]
+    except GhotonaError as error:
+        message = str(error).partition("a.csv")[2]
+    assert " --" in message
+    assert " --" not in for_form(message)

@@ -156,6 +156,15 @@ def test_an_analyst_reviews_a_post_reports_another_and_uploads_an_archive(page, 
     expect(page.locator(".card")).to_contain_text(["15 Jul 2024"])
 
 
+def test_a_failed_upload_opens_the_fields_that_help_and_names_them(page):
+    page.goto("/add")
+    expect(page.get_by_label("Text column")).to_be_hidden()
+    page.locator("[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": b"n,kotha\n1,ek\n"})
+    page.get_by_role("button", name="Upload").click()
+    expect(page.locator("#loads .error")).to_contain_text("Name the text column in “Text column”")
+    expect(page.get_by_label("Text column")).to_be_visible()
+
+
 def test_on_a_phone_nothing_overflows_and_bengali_has_its_font(page):
     page.set_viewport_size({"width": 360, "height": 740})
     for path in ("/add", "/activity", "/review?queue=sample", "/"):

@@ -80,3 +80,13 @@ def test_evidence_is_marked_as_whole_words_and_everything_is_escaped():
 def test_the_excerpt_of_a_long_post_is_the_part_with_its_evidence():
     shown = excerpt("onek kotha " * 100 + "kal michil hobe " + "aro kotha " * 100, ["michil"])
     assert (shown[0], "kal michil hobe" in shown, shown[-1], len(shown) < 180) == ("…", True, "…", True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "district"),
+    [("Chittagong", "Chattogram"), ("comilla", "Cumilla"), ("বগুড়া", "Bogura"), ("coxs bazar", "Cox's Bazar")],
+)
+def test_any_name_of_a_district_works_in_corrections_filters_and_search(loaded, typed, district):
+    loaded.triage("correct", event=loaded.event_of("s")["id"], district=typed)
+    for filters in ({"district": typed}, {"district": district.upper()}, {"q": typed}):
+        assert [event["district"] for event in loaded.events(**filters)] == [district]

@@ -46,6 +46,7 @@ function swap(region, fresh) {
   const [top, left] = [region.scrollTop, $(".days", region)?.scrollLeft];
   served.set(fresh.id, fresh.outerHTML);
   region.replaceWith(fresh);
+  if (fresh.dataset.opens) document.getElementById(fresh.dataset.opens).open = true;
   if (fresh.dataset.showing === region.dataset.showing) fresh.scrollTop = top;
   if (left) $(".days", fresh).scrollLeft = left;
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
