@@ -1,17 +1,14 @@
 """Joins the trainer to a runner: corrections come from its database or topic, and promoted models go to its workers."""
 
-import logging
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from detectors.records import LabelledPost
 from ghotona.settings.kafka import cluster_from
-from stream.store.corrections import corrections, decode_correction, latest_for_each_text
+from stream.store.corrections import corrections, latest_for_each_text
 from stream.store.database import FILE_NAMES
 from trainer.registry import Announce
-
-log = logging.getLogger(__name__)
 
 
 def read_corrections(settings: Mapping[str, Any]) -> list[LabelledPost] | None:
@@ -19,17 +16,13 @@ def read_corrections(settings: Mapping[str, Any]) -> list[LabelledPost] | None:
     if not settings["kafka"]:
         database = settings["home"] / FILE_NAMES["embedded"]
         return corrections(database) if database.exists() else None
-    from stream.kafka.reading import read_latest
+    from stream.kafka.reading import decoded, read_latest
     from stream.kafka.topics import CORRECTIONS, ensure_topics
 
-    cluster, by_id = cluster_from(settings), {}
+    cluster = cluster_from(settings)
     ensure_topics(cluster, [CORRECTIONS])
-    for key, record in read_latest(cluster, CORRECTIONS).items():
-        try:
-            by_id[key.decode()] = decode_correction(record.value or b"")
-        except (ValueError, RecursionError):
-            log.warning("Passed over a record that is no correction", extra={"offset": record.offset})
-    return latest_for_each_text(by_id)
+    found = decoded(read_latest(cluster, CORRECTIONS).values(), LabelledPost)
+    return latest_for_each_text({(record.key or b"").decode(errors="replace"): post for record, post in found if post})
 
 
 def announcer(settings: Mapping[str, Any]) -> Announce | None:

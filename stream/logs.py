@@ -6,6 +6,7 @@ Give a line's fields as `extra`: `log.info("Model in use", extra={"model": name}
 import datetime as dt
 import logging
 import sys
+import threading
 import traceback
 from typing import Any
 
@@ -24,8 +25,14 @@ def configure_logs(level: str = "info") -> None:
     library_level = max(logging.WARNING, logging.getLevelNamesMapping()[level.upper()])
     logging.basicConfig(level=library_level, handlers=[handler], force=True)
     logging.captureWarnings(True)
+    threading.excepthook = _log_thread_failure
     for package in _OWN_PACKAGES:
         logging.getLogger(package).setLevel(level.upper())
+
+
+def _log_thread_failure(failure: threading.ExceptHookArgs) -> None:
+    if not issubclass(failure.exc_type, SystemExit):  # which is a way to end a thread, and no failure
+        logging.getLogger(__name__).error("A thread failed", exc_info=failure.exc_value)
 
 
 class _FewRepeats(logging.Filter):

@@ -69,6 +69,7 @@ def resend(keys: tuple[str, ...], reason: str | None, **settings: Any) -> None:
     posts = [post for letter in letters if (post := salvage(letter.excerpt))]
     send_posts(posts, destination_from(settings))
     note(f"Sent {len(posts):,} posts. {len(letters) - len(posts):,} dead letters hold no text to send.")
+    note("Dead letters stay listed until they expire, even once they are sent.")
 
 
 def _letters(settings: Mapping[str, Any], reason: str | None) -> Iterator["DeadLetter"]:

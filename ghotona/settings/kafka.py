@@ -1,5 +1,6 @@
 """How to reach Kafka, and how its topics are made."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,8 +14,22 @@ if TYPE_CHECKING:
 
 LOCAL_BROKER = "127.0.0.1:9092"
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_ADDRESS = re.compile(r"(?:[\w.-]+|\[[0-9A-Fa-f.]*:[0-9A-Fa-f:.]+(?:%[\w.-]+)?\]):(?P<port>[0-9]{1,5})")
 
-KAFKA = Setting("kafka", str, None, f"Brokers, with commas between. `make kafka` gives {LOCAL_BROKER}.", "HOST:PORT")
+
+def _brokers(value: object) -> str:
+    """An empty value names none. A wrong one is not quoted, since a URL may hold a password."""
+    addresses = [address.strip() for address in str(value).split(",")] if value else []
+    if not all((found := _ADDRESS.fullmatch(one)) and 0 < int(found["port"]) < 65_536 for one in addresses):
+        raise click.BadParameter(
+            f"Give each broker as HOST:PORT, with no scheme and with commas between: {LOCAL_BROKER},[::1]:9093."
+        )
+    return ",".join(addresses)
+
+
+KAFKA = Setting(
+    "kafka", _brokers, None, f"Brokers, with commas between. `make kafka` gives {LOCAL_BROKER}.", "HOST:PORT"
+)
 TOPIC_PREFIX = Setting("topic_prefix", str, "ghotona.", "Begins the name of every topic and consumer group.", "TEXT")
 KAFKA_TLS = Setting("kafka_tls", bool, False, "Reach Kafka over TLS. Naming a certificate also turns this on.")
 KAFKA_CA = Setting("kafka_ca", _FILE, None, "The PEM certificate that signed the brokers', if the system lacks it.")

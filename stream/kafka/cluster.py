@@ -9,6 +9,16 @@ from typing import Any
 from lexicons.errors import GhotonaError
 
 
+def _is_news(record: logging.LogRecord) -> bool:
+    """A new broker makes its first producer wait a moment for an id, and the client asks again by itself."""
+    message = record.getMessage()
+    return not (message.startswith("GETPID") and "Coordinator load in progress" in message)
+
+
+_client_log = logging.getLogger("librdkafka")
+_client_log.addFilter(_is_news)
+
+
 class KafkaTroubleError(GhotonaError):
     """Kafka did not do as asked, and may if it is asked again."""
 
@@ -84,5 +94,5 @@ class Cluster:
             "reconnect.backoff.max.ms": 2000,
             "allow.auto.create.topics": False,
             "enable.metrics.push": False,
-            "logger": logging.getLogger("librdkafka"),
+            "logger": _client_log,
         }

@@ -6,7 +6,6 @@ from itertools import count, filterfalse, repeat
 
 import msgspec
 from aiokafka import ConsumerRecord
-from confluent_kafka import KafkaException
 
 from detectors.grouping import grouping_key
 from detectors.pipeline import Pipeline
@@ -31,7 +30,6 @@ class DetectionStage:
     def __init__(self, cluster: Cluster, pipeline: Callable[[], Pipeline], metrics: Metrics) -> None:
         self._pipeline, self._metrics = pipeline, metrics
         self._writer = Writer(cluster, _PATIENCE_SECONDS)
-        self._posts_topic = cluster.topic(topics.POSTS)
 
     def handle(self, fetch: Sequence[ConsumerRecord]) -> None:
         """Returns only when Kafka has stored every output of these records."""
@@ -69,11 +67,7 @@ class DetectionStage:
         return sent, unsent
 
     def broker_answers(self) -> bool:
-        try:
-            self._writer.producer.list_topics(self._posts_topic, timeout=1)
-        except KafkaException:
-            return False
-        return True
+        return self._writer.broker_answers(topics.POSTS, seconds=1)
 
 
 def _slices(fetch: Sequence[ConsumerRecord]) -> Iterator[Sequence[ConsumerRecord]]:

@@ -56,6 +56,14 @@ class Writer:
         if failure:
             raise failure
 
+    def broker_answers(self, topic: str, seconds: float) -> bool:
+        """Whether a broker says in time what it knows of this topic. Any thread may ask."""
+        try:
+            self.producer.list_topics(self._prefix + topic, timeout=seconds)
+        except KafkaException:
+            return False
+        return True
+
     def _note_failure(self, error: Any, message: Message) -> None:
         # In a transaction, the one refusal that says why comes among those of the records purged with it.
         if error and (not self._failure or error.code() in _LASTING):

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 
 import msgspec
 
@@ -30,6 +31,10 @@ _FOLLOWED = (
     *(topics.EVENTS, topics.MEMBERSHIPS, topics.TRIAGE, topics.CORRECTIONS, topics.DEAD_LETTERS),
 )
 _PATIENCE_SECONDS = 15
+_ANSWER_SECONDS = 3
+_SECONDS_BETWEEN_PROBES = 1
+_READING = "The console is still reading the topics."
+_AWAY = "Kafka does not answer, so nothing new is shown or taken. The console goes on when the broker is back."
 
 
 class Mirror(Runner):
@@ -37,15 +42,25 @@ class Mirror(Runner):
         self, database: Database, pipeline: Callable[[], Pipeline], cluster: Cluster, keep_links: bool
     ) -> None:
         super().__init__(database, pipeline)
-        self.problem = "The console is still reading the topics."
+        self.problem = _READING
         self._cluster, self._keep_links = cluster, keep_links
         self._posts = PostsTopic(cluster)
         self._letters_writer, self._triage_writer = (Writer(cluster, _PATIENCE_SECONDS) for _ in range(2))
         self._positions = self._stored_positions()
         self._reader = Reader(cluster, _FOLLOWED, self._positions)
         self._unstored: list[Record] = []
+        self._away, self._next_probe = False, 0.0
+
+    def submit(self, posts: Sequence[Post], letters: Sequence[DeadLetter] = ()) -> Future[Alerts]:
+        """While the broker is away, a delivery is refused here, or it would queue behind one that is still waiting."""
+        if not self._away:
+            return super().submit(posts, letters)
+        refusal = Future[Alerts]()
+        refusal.set_exception(UnavailableError(_AWAY))
+        return refusal
 
     def _accept(self, posts: Sequence[Post], letters: Sequence[DeadLetter], arrived: float) -> Alerts:
+        self._require_broker()
         send_posts(posts, self._posts, self._keep_links)
         for letter in letters:
             self._letters_writer.send(topics.DEAD_LETTERS, letter.key, msgspec.json.encode(letter))
@@ -53,6 +68,7 @@ class Mirror(Runner):
         return []
 
     def _publish(self, outcome: Outcome) -> None:
+        self._require_broker()
         try:
             for topic, records in ((topics.TRIAGE, outcome.decisions), (topics.CORRECTIONS, outcome.corrections)):
                 for key, record in records.items():
@@ -63,6 +79,9 @@ class Mirror(Runner):
 
     def tend(self) -> None:
         """Records and the positions after them are one transaction. If it fails, the same records are tried again."""
+        if time.monotonic() >= self._next_probe:
+            self._away = not self._broker_answers()
+            self._next_probe = time.monotonic() + _SECONDS_BETWEEN_PROBES
         self._unstored = self._unstored or self._reader.poll(most=10_000)
         if self._unstored:
             self._positions |= {(record.topic, record.partition): record.offset + 1 for record in self._unstored}
@@ -70,12 +89,19 @@ class Mirror(Runner):
                 self._store(db, self._unstored)
                 set_note(db, "positions", msgspec.json.encode(list(self._positions.items())))
             self._unstored = []
-        if self._reader.caught_up:
-            self.problem = None
+        self.problem = _AWAY if self._away else None if self._reader.caught_up else _READING
 
     def close(self) -> None:
         self._reader.close()
         super().close()
+
+    def _broker_answers(self) -> bool:
+        return self._triage_writer.broker_answers(topics.TRIAGE, _ANSWER_SECONDS)
+
+    def _require_broker(self) -> None:
+        """It may have gone since the last probe, and a send would take far longer to find that out."""
+        if self._away or not self._broker_answers():
+            raise UnavailableError(_AWAY)
 
     def _stored_positions(self) -> dict[Partition, int]:
         """A topic that was deleted and made again counts its offsets afresh, so it is read from its beginning."""

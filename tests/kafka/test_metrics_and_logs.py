@@ -67,3 +67,14 @@ except ValueError:
     assert library["message"] == "Cannot connect"
     assert (own["level"], own["count"], own["error"]) == ("error", 2, "ValueError")
     assert "a post" not in log
+
+
+def test_a_thread_that_fails_is_one_json_line_without_its_message():
+    script = """
+import sys, threading, stream.logs
+stream.logs.configure_logs()
+threading.Thread(target=sys.exit).start()
+threading.Thread(target=int, args=[input()]).start()
+"""
+    log = subprocess.run([sys.executable, "-c", script], input="a post", text=True, capture_output=True).stderr
+    assert (json.loads(log)["error"], "a post" in log) == ("ValueError", False)

@@ -85,7 +85,8 @@ def test_a_running_service_takes_a_replay_and_its_own_dead_letters_again(tmp_pat
             httpx.post(f"{url}/api/posts", json={"text": "two", "created_at": "some day"})
             listed = CliRunner().invoke(main, ["dead-letters", "list", *home])
             assert json.loads(listed.stdout)["reason"] == "bad_time"
-            assert CliRunner().invoke(main, ["dead-letters", "resend", "--to", url, *home]).exit_code == 0
+            resent = CliRunner().invoke(main, ["dead-letters", "resend", "--to", url, *home])
+            assert (resent.exit_code, "stay listed until they expire" in resent.stderr) == (0, True)
             assert "ghotona_delay_seconds_count 2.0" in httpx.get(f"{url}/metrics").text
         finally:
             service.terminate()

@@ -1,12 +1,16 @@
 """`ghotona console` beside a real worker, on real Kafka."""
 
 import json
+import subprocess
 from contextlib import closing
 from dataclasses import replace
 
 import msgspec
+import pytest
 from kafka import KafkaAdminClient
 
+from deploy.kafka.broker import Broker, missing_programs
+from deploy.kafka.rig import GHOTONA
 from detectors.models import shipped_path
 from detectors.records import Post
 from stream.kafka import topics
@@ -68,6 +72,28 @@ def test_the_console_sends_posts_shows_events_shares_triage_and_is_rebuilt_from_
 
     publish_model(cluster, shipped_path("paper-dt").read_bytes())
     eventually(lambda: 'ghotona_model_info{model="paper-dt"}' in restarted.http.get("/metrics").text)
+
+
+def test_a_console_whose_broker_is_away_says_so_refuses_posts_and_recovers(serve, tmp_path):
+    if missing_programs():
+        pytest.skip("The Kafka tests need Java and Maven.")
+    with Broker(tmp_path / "kafka") as own:  # the shared one must not stop
+        (file := tmp_path / "posts.jsonl").write_text(json.dumps(POSTS[0]))
+        replay = subprocess.run([*GHOTONA, "replay", file, "--kafka", own.address], capture_output=True, check=True)
+        assert b"GETPID" not in replay.stderr  # a new broker's first producer
+        console = serve("--kafka", own.address, "--partitions", "1", command="console")
+        eventually(lambda: console.http.get("/readyz").is_success)
+        own.stop(kill=True)
+        for _ in ("before the probe has noticed", "and after"):
+            refusal = console.http.post("/api/posts", json=POSTS)
+            assert (refusal.status_code, "Kafka does not answer" in refusal.text) == (503, True)
+            eventually(lambda: console.http.get("/readyz").status_code == 503)
+        assert "Kafka does not answer" in console.get("status")["problems"][0]
+        own.start()
+        eventually(lambda: console.http.get("/readyz").is_success)
+        assert console.get("status")["problems"] == []
+        assert console.http.post("/api/posts", json=POSTS).json()["accepted"] == 3
+        assert console.stop() == 0
 
 
 def copied(cluster, pipeline, home, query):
