@@ -68,8 +68,9 @@ class WorkerProcess:
 
 
 def is_idle(servers: str, prefix: str) -> bool:
-    """Whether both stages have committed everything that there is."""
-    stages = (("detection", "posts"), ("grouping", "grouping"))
+    """Whether every stage has committed everything that there is."""
+    relayed = (("relay", f"alerts.{label}") for label in ("celebrating", "protesting", "religious"))
+    stages = (("detection", "posts"), *relayed, ("grouping", "grouping"))
     return all(has_committed_all(servers, prefix + group, prefix + topic) for group, topic in stages)
 
 

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import count, filterfalse, repeat
+from zlib import crc32
 
 import msgspec
 from aiokafka import ConsumerRecord
@@ -15,7 +16,7 @@ from stream.intake import Rejection, excerpt_of, read_record, read_records
 from stream.kafka import topics
 from stream.kafka.cluster import Cluster
 from stream.kafka.records import DeadLetter
-from stream.kafka.writing import MAX_RECORD_BYTES, Writer
+from stream.kafka.writing import ANY_PARTITION, MAX_RECORD_BYTES, Writer
 from stream.metrics import Metrics
 from stream.refusals import Refused
 
@@ -30,6 +31,7 @@ class DetectionStage:
     def __init__(self, cluster: Cluster, pipeline: Callable[[], Pipeline], metrics: Metrics) -> None:
         self._pipeline, self._metrics = pipeline, metrics
         self._writer = Writer(cluster, _PATIENCE_SECONDS)
+        self._partitions: dict[str, int] = {}
 
     def handle(self, fetch: Sequence[ConsumerRecord]) -> None:
         """Returns only when Kafka has stored every output of these records."""
@@ -44,14 +46,6 @@ class DetectionStage:
             self._metrics.count_alerts(alerts, arrived=min(record.timestamp for record in records) / 1000)
             for rejection in rejections:
                 self._metrics.count_dead_letter(rejection.reason)
-            self._pass_to_grouping(alerts)
-
-    def _pass_to_grouping(self, alerts: list[Alert]) -> None:
-        """Only once they are stored, or a crash could leave an event that counts an alert which nobody can read."""
-        for alert in alerts:
-            if alert.label in EVENT_LABELS:
-                self._writer.send(topics.GROUPING, grouping_key(alert), _encode(alert))
-        self._writer.confirm()
 
     def _send_alerts(self, alerts: Sequence[Alert | None]) -> tuple[list[Alert], dict[int, Refused]]:
         """Gives those that were sent, and by index why each other was not: trying would stop its partition for good."""
@@ -62,9 +56,16 @@ class DetectionStage:
             elif len(value := _encode(alert)) > _MAX_ALERT_BYTES:
                 unsent[index] = Refused("too_large", "The alert is over the 1 MB that a record holds. Shorten its url.")
             else:
-                send(topics.ALERTS[alert.label], alert.key, value)
+                partition = self._partition_of(alert) if alert.label in EVENT_LABELS else ANY_PARTITION
+                send(topics.ALERTS[alert.label], alert.key, value, partition)
                 sent.append(alert)
         return sent, unsent
+
+    def _partition_of(self, alert: Alert) -> int:
+        """Alerts that could be one event share a partition, so that grouping gets them in order."""
+        if (topic := topics.ALERTS[alert.label]) not in self._partitions:
+            self._partitions[topic] = self._writer.count_partitions(topic, _PATIENCE_SECONDS)
+        return crc32(grouping_key(alert).encode()) % self._partitions[topic]
 
     def broker_answers(self) -> bool:
         return self._writer.broker_answers(topics.POSTS, seconds=1)

@@ -7,7 +7,6 @@ Faust's tables cannot promise that, so this stage uses librdkafka.
 
 import logging
 import threading
-import time
 import uuid
 from collections import Counter
 from contextlib import closing
@@ -21,15 +20,13 @@ from detectors.records import Alert
 from lexicons.errors import GhotonaError
 from stream.kafka import topics
 from stream.kafka.cluster import Cluster, KafkaTroubleError
-from stream.kafka.reading import CONSUMER_OPTIONS, read_latest
+from stream.kafka.reading import group_options, poll_for, read_latest
 from stream.kafka.records import Membership
 from stream.kafka.writing import Writer
 from stream.metrics import Metrics
 
 log = logging.getLogger(__name__)
 
-_BATCH_SECONDS = 0.15  # detection waits for the interpreter while a batch is grouped
-_BATCH_ALERTS = 2000
 _read_alert = msgspec.json.Decoder(Alert).decode
 
 
@@ -61,13 +58,7 @@ class _Session:
         transactions = {"transactional.id": transactional_id, "transaction.timeout.ms": round(self._patience * 1000)}
         self._writer = Writer(cluster, self._patience, transactions | {"retry.backoff.ms": 20})
         self._writer.producer.init_transactions(self._patience)  # which aborts what an earlier session left open
-        group = {
-            "group.id": cluster.topic("grouping"),
-            "partition.assignment.strategy": "range",  # eager: `_assigned` is called for every generation
-            "session.timeout.ms": round(session_seconds * 1000),
-            "heartbeat.interval.ms": round(min(1, session_seconds / 4) * 1000),
-        }
-        self._consumer = Consumer(cluster.for_confluent() | CONSUMER_OPTIONS | group)
+        self._consumer = Consumer(group_options(cluster, "grouping", session_seconds))
         self._consumer.subscribe([cluster.topic(topics.GROUPING)], on_assign=self._assigned, on_revoke=self._revoked)
         self._revoked()
 
@@ -87,11 +78,8 @@ class _Session:
         self._stage.loaded = True
 
     def step(self) -> None:
-        deadline = time.monotonic() + _BATCH_SECONDS
-        while len(self._batch) < _BATCH_ALERTS and (left := deadline - time.monotonic()) > 0:
-            message = self._consumer.poll(left)
-            if message is not None and not message.error():
-                self._batch.append(message)
+        for message in poll_for(self._consumer):
+            self._batch.append(message)  # a rebalance puts a new list there
         batch, self._batch = self._batch, []
         if batch:
             self._group(batch)

@@ -6,7 +6,9 @@ import logging
 import os
 import signal
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import uvloop
@@ -19,6 +21,7 @@ from stream.kafka.grouping import GroupingStage
 from stream.kafka.lag import Lag
 from stream.kafka.models import PublishedPipeline
 from stream.kafka.probes import Address, serve_probes
+from stream.kafka.relay import relay_until
 from stream.metrics import Metrics
 
 log = logging.getLogger(__name__)
@@ -50,7 +53,12 @@ class Worker:
         self._stop, stop_threads, loop = asyncio.Event(), threading.Event(), asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, self._on_signal)
-        tasks = [self._grouping.group_until, self._follow_models, *(lag.watch_until for lag in self._lags.values())]
+        tasks: list[Callable[[threading.Event], None]] = [
+            partial(relay_until, self._cluster, self._session),
+            self._grouping.group_until,
+            self._follow_models,
+        ]
+        tasks += [lag.watch_until for lag in self._lags.values()]
         threads = ThreadPoolExecutor(len(tasks))  # their own: on a small machine they would fill the loop's pool
         async with serve_probes(self._address, self._exposition, self._is_ready) as port:
             log.info("Started", extra={"model": self._pipeline().model.name, "metrics_port": port})

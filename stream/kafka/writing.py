@@ -56,6 +56,14 @@ class Writer:
         if failure:
             raise failure
 
+    def count_partitions(self, topic: str, seconds: float) -> int:
+        name = self._prefix + topic
+        try:
+            # A broker that has just started may know of none yet, and every topic has partition 0.
+            return len(self.producer.list_topics(name, timeout=seconds).topics[name].partitions) or 1
+        except KafkaException as error:
+            raise _refusal(name, error.args[0]) from None
+
     def broker_answers(self, topic: str, seconds: float) -> bool:
         """Whether a broker says in time what it knows of this topic. Any thread may ask."""
         try:

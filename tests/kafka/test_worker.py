@@ -122,6 +122,18 @@ def test_posts_from_a_transactional_producer_are_handled_once_committed_and_neve
     assert [alert["id"] for alert in by_id(values(cluster, "alerts.protesting"))] == ["1", "3", "5"]
 
 
+def test_an_alert_left_by_a_worker_that_died_joins_an_event(cluster, start_worker, settle):
+    topics.ensure_topics(cluster)
+    [alert], writer = ghotona("detect", "--text", CALL), Writer(cluster)
+    key = f"{alert['id']}:{alert['digest']}"
+    writer.send("alerts.protesting", "foreign", b"not an alert")
+    writer.send("alerts.protesting", key, json.dumps(alert).encode())
+    writer.confirm()
+    start_worker()
+    settle()
+    assert [membership["key"] for membership in values(cluster, topics.MEMBERSHIPS)] == [key]
+
+
 def test_while_a_hanging_transaction_blocks_grouping_its_lag_grows(cluster, kafka_flags, tmp_path):
     topics.ensure_topics(cluster)
     hanging = Writer(cluster, 60, {"transactional.id": cluster.topic("hanging"), "transaction.timeout.ms": 600_000})
