@@ -19,7 +19,7 @@ Meaning = TypeVar("Meaning")
 # A shorter sound is shared by too many words. Bengali spelling varies less, so there a look-alike is likelier.
 _SHORTEST_LATIN_SOUND = 6
 _SHORTEST_BENGALI_SOUND = 7
-_MAX_REMEMBERED = 100_000
+_MAX_REMEMBERED = 25_000
 
 
 class Ending(IntEnum):

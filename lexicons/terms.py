@@ -69,7 +69,7 @@ def term_of(name: str) -> int:
     return xxh32_intdigest(name.encode())
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _stem_term(sound: str) -> int:
     match = _STEM.match(sound)
     return term_of((match[1] or match[2]) if match else sound)
