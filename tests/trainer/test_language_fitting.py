@@ -2,9 +2,10 @@ import gzip
 import json
 from collections import Counter
 
+import pytest
+
 from lexicons.transliteration_spelling import alignments, bengali_units, latin_letters
 from trainer.fitting import corpora
-from trainer.fitting.loanwords import loanwords
 from trainer.fitting.standard_spelling import standard_spellings
 from trainer.fitting.typing_costs import typing_costs
 
@@ -33,6 +34,7 @@ def test_a_habit_of_typing_is_learned_from_other_words():
 
 
 def test_english_is_written_as_it_is_said_or_as_bengali_texts_spell_it():
+    loanwords = pytest.importorskip("trainer.fitting.loanwords", reason="This test needs the models extra.").loanwords
     loans = loanwords({"ক্লাস": 500, "রাজন": 500})
     assert [loans[word] for word in ("night", "station", "class", "reason")] == ["নাইট", "স্টেশন", "ক্লাস", "রিজন"]
 
