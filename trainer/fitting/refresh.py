@@ -26,6 +26,7 @@ from trainer.fitting.examples import Examples
 from trainer.fitting.network import trainable
 from trainer.fitting.nudge import nudge_network
 from trainer.fitting.romanise import Romaniser
+from trainer.fitting.screen import in_whole_steps
 
 # How hard the weights are drawn to the parent's, from the usual to the gentlest.
 PULLS = (2.0, 16.0, 100.0)
@@ -33,7 +34,6 @@ _WEIGHT_OF_A_LESSON, _LEAST_WEIGHT = 3, 30
 _FEWEST_COPIES, _MOST_COPIES = 3, 40
 _CHARACTERS_OF_COPIES = 70_000
 _WORDS_DROPPED = 0.15
-_SCREEN_STEP = 2.0**-10  # whole steps keep its sums exact
 
 
 def refresh(parent: ModelFile, posts: Sequence[LabelledPost], own: OwnLexicons, pull: float = PULLS[0]) -> ModelFile:
@@ -89,4 +89,4 @@ def _opened(screen: Screen, events: list[str], old: Examples, lexicons: Lexicons
         own = columns[:, start:end].ravel()
         shares = 1 / (1 + counts[own])
         np.add.at(added, own, max(0, lack - added[own].sum()) * shares / shares.sum())
-    return Screen(screen.weights + ((added / _SCREEN_STEP).round() * _SCREEN_STEP).astype(np.float32))
+    return Screen(screen.weights + in_whole_steps(added))

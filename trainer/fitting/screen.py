@@ -28,7 +28,7 @@ def fit_screen(start: Screen, examples: Examples, pull: float = 2.0, iterations:
     found = optimize.minimize(
         loss, np.zeros(len(start.weights)), jac=True, method="L-BFGS-B", options={"maxiter": iterations}
     )
-    return _rounded(start.weights + found.x)
+    return Screen(in_whole_steps(start.weights + found.x))
 
 
 def rescaled(screen: Screen, examples: Examples) -> Screen:
@@ -37,7 +37,7 @@ def rescaled(screen: Screen, examples: Examples) -> Screen:
     line = LogisticRegression().fit(scores[:, None], examples.targets[:, NEUTRAL] < 0.5)
     weights = screen.weights * line.coef_.item()
     weights[-1] += line.intercept_.item()
-    return _rounded(weights)
+    return Screen(in_whole_steps(weights))
 
 
 def _counts(screen: Screen, examples: Examples) -> sparse.csr_array:
@@ -47,5 +47,6 @@ def _counts(screen: Screen, examples: Examples) -> sparse.csr_array:
     return sparse.hstack([counts, np.ones((len(examples), 1))], format="csr")
 
 
-def _rounded(weights: np.ndarray) -> Screen:
-    return Screen(((weights / _STEP).round() * _STEP).astype(np.float32))
+def in_whole_steps(weights: np.ndarray) -> np.ndarray:
+    """Whole steps keep the screen's sums exact."""
+    return ((weights / _STEP).round() * _STEP).astype(np.float32)
