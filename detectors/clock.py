@@ -8,7 +8,7 @@ from detectors.timewords import TimeWords
 _TIME = re.compile(
     r"""
       b(?P<prayer>[pj]) | (?P<prayed>[pj])s?q?s?(?:L|b)                    # বাদ জুমা; আসরের নামাজের পর
-    | (?P<part>P)?[s:,]?(?P<fraction>f)?
+    | (?=P|[s:,]?[fhNn])(?P<part>P)?[s:,]?(?P<fraction>f)?
       (?: (?P<hour>h)c?
         | (?<![N/.:])(?P<number>[Nn])(?:[:.](?P<minutes>N)(?![./]N))?(?:[-r]N(?=[cm]))?
           (?: (?P<meridiem>m) | (?P<oclock>c)(?:(?P<past>N)(?![MBTs]))? )?(?![MBTd/]) )
@@ -16,7 +16,7 @@ _TIME = re.compile(
     """,
     re.VERBOSE,
 )
-_ANY = re.compile("[Ppjhcm:]")
+_ANY = re.compile("[Ppjhcm]|:N")
 # With no part of the day named, a gathering at 8 is in the morning and one at 7 in the evening.
 _EARLIEST_MORNING = 8
 _NIGHT = 20
@@ -38,9 +38,9 @@ def find_time(words: TimeWords, near: int | None) -> Clock | None:
     best, least = None, 0.0
     for match in _TIME.finditer(words.codes):
         clock = _read(match, words)
-        if clock is None or (words.codes.startswith("U", match.end()) and "r" in words.sentence(match.start())[0]):
+        if clock is None or (words.codes.startswith("U", match.end()) and "r" in words.before(match.start())):
             continue
-        cost = words.remoteness(match.start()) + (not clock.exact) + 2 * ("A" in words.sentence(match.start())[1])
+        cost = words.remoteness(match.start()) + (not clock.exact) + 2 * ("A" in words.after(match.start()))
         if near is not None and -4 <= match.start() - near <= 8:
             cost -= 2
         if best is None or cost < least - 0.5:  # of two that are much alike, the first is when it starts
@@ -50,23 +50,23 @@ def find_time(words: TimeWords, near: int | None) -> Clock | None:
 
 def _read(match: re.Match[str], words: TimeWords) -> Clock | None:
     if group := next((name for name in ("prayer", "prayed") if match[name]), None):
-        hour, minute = divmod(words.values[match.start(group)], 100)
+        hour, minute = divmod(words.value(match.start(group)), 100)
         return Clock(hour * 60 + minute, True, match[group] == "j")
     if match["only_part"]:
-        return Clock(words.values[match.start()] * 60, False)
-    part, meridiem = words.value(match, "part"), words.value(match, "meridiem")
+        return Clock(words.value(match.start()) * 60, False)
+    part, meridiem = words.value_of(match, "part"), words.value_of(match, "meridiem")
     if match["hour"]:
-        hour, minute = divmod(words.values[match.start("hour")], 60)
+        hour, minute = divmod(words.value(match.start("hour")), 60)
     else:
-        hour = words.values[match.start("number")]
-        minute = words.value(match, "minutes") or words.value(match, "past") or 0
+        hour = words.value(match.start("number"))
+        minute = words.value_of(match, "minutes") or words.value_of(match, "past") or 0
     if hour > 23 or minute > 59 or not _is_a_time(match, words):
         return None if part is None else Clock(part * 60, False)
     if meridiem is not None and hour <= 12:
         hour = hour % 12 + meridiem
     elif 0 < hour <= 12:
         hour = _in_part_of_day(hour, part)
-    return Clock((hour * 60 + minute + (words.value(match, "fraction") or 0)) % (24 * 60), True)
+    return Clock((hour * 60 + minute + (words.value_of(match, "fraction") or 0)) % (24 * 60), True)
 
 
 def _is_a_time(match: re.Match[str], words: TimeWords) -> bool:

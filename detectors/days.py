@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 EARLIEST_YEAR = 1900
@@ -21,6 +22,7 @@ def in_month(day: int, shifts: tuple[int, ...], today: dt.date, tense: int) -> D
     return Day(date, None, len(shifts) == 1) if date else None
 
 
+@lru_cache(maxsize=1 << 10)  # a feed names the same few days again and again
 def dated(calendar: Calendar, year: int, month: int, day: int, today: dt.date | None, tense: int) -> Day | None:
     """A date without its year is the closest one, leaning to the tense."""
     if 0 < year < EARLIEST_YEAR:

@@ -1,27 +1,26 @@
 """Where and when the gathering of each event post is."""
 
 import datetime as dt
-from bisect import bisect
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from detectors.clock import Clock, find_time
 from detectors.days import Day
 from detectors.records import DHAKA, Status
 from detectors.tense import with_tense
-from detectors.timewords import TimeWords
+from detectors.timewords import TimeWords, time_words
 from detectors.when import find_day, implied_day
-from detectors.where import find_place
+from detectors.where import find_places
 from lexicons.files import OwnLexicons
-from lexicons.phrasebook import Meaning, Mention, Phrasebook, Text
+from lexicons.passages import Passages
+from lexicons.phrasebook import Phrasebook
 from lexicons.places import Place, if_unsure, read_cues, read_places
-from lexicons.times import read_time_words
+from lexicons.times import read_digits, read_time_words
 from lexicons.tokens import Tokens
 
 # Outside these a post's time is a fault of its source, such as a Unix time of zero, and no day is worked out from it.
 _CREDIBLE_YEARS = range(1990, 2200)
-# In a very long post only this many names and time words on each side of the event's word are weighed.
-_MOST_MENTIONS = 150
 _SMALL_HOURS = dt.timedelta(hours=5)
 
 
@@ -36,7 +35,7 @@ class Facts(NamedTuple):
 class FactReader:
     def __init__(self, own: OwnLexicons) -> None:
         self._places: Phrasebook[Place | str] = Phrasebook([*read_places(own), *read_cues(own)], if_unsure)
-        self._times = Phrasebook(list(read_time_words(own)))
+        self._times = Phrasebook(list(read_time_words(own)), if_digits=read_digits)
 
     def read(
         self,
@@ -49,23 +48,18 @@ class FactReader:
         """The facts of these texts of a batch, given each one's likely status and the token that tells of its event."""
         if not len(texts):
             return []
-        text, facts = Text.of(tokens, texts), []
-        starts = tokens.bounds.take(texts).tolist()
-        for row, (places, times) in enumerate(zip(self._places.find(text), self._times.find(text), strict=True)):
-            anchor = anchors[row] - starts[row] + text.bounds[row]
-            district, place = find_place(_around(places, anchor), text.spellings, tokens.texts[texts[row]], anchor)
-            words = TimeWords(_around(times, anchor), text.spellings, anchor)
-            status = with_tense(statuses[row], words, text.spellings[text.bounds[row] : text.bounds[row + 1]])
-            when = _read_when(words, in_dhaka(created_at[row]), status)
-            facts.append(Facts(district, place, *when))
+        text, facts = Passages(tokens, texts), []
+        anchors = (text.bounds[:-1] - tokens.bounds.take(texts) + anchors).tolist()
+        places = find_places(text, self._places.find(text), [tokens.texts[row] for row in texts], anchors)
+        times, spans = time_words(text, self._times.find(text), anchors), pairwise(text.bounds.tolist())
+        for place, words, span, time, status in zip(places, times, spans, created_at, statuses, strict=True):
+            if words:
+                when = _read_when(words, in_dhaka(time), with_tense(status, words, *span))
+            else:
+                posted = in_dhaka(time) if status == "ongoing" else None
+                when = posted.date() if posted else None, None, status
+            facts.append(Facts._make(place + when))
         return facts
-
-
-def _around(mentions: list[Mention[Meaning]], anchor: int) -> list[Mention[Meaning]]:
-    if len(mentions) <= _MOST_MENTIONS:
-        return mentions
-    middle = bisect(mentions, anchor, key=lambda mention: mention[0])
-    return mentions[max(0, middle - _MOST_MENTIONS) : middle + _MOST_MENTIONS]
 
 
 def in_dhaka(time: dt.datetime | None) -> dt.datetime | None:

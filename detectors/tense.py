@@ -1,7 +1,6 @@
 """কাল and পরশু look both ways. With no verb of the past beside them, they look ahead: কাল সিলেটে মিছিল."""
 
 import re
-from collections.abc import Sequence
 
 from detectors.records import Status
 from detectors.timewords import TimeWords
@@ -15,10 +14,11 @@ _OF_THAT_DAY = ("র", "r")  # কালকের মিছিল may well be ye
 _LONGEST = 12
 
 
-def with_tense(status: Status, words: TimeWords, spellings: Sequence[str]) -> Status:
-    """The model takes a short post with no verb for a headline, and so for a report."""
-    if status != "past" or len(spellings) > _LONGEST or "K" not in words.codes or "G" in words.codes:
+def with_tense(status: Status, words: TimeWords, start: int, end: int) -> Status:
+    """The model takes a short post with no verb for a headline, and so for a report. Its tokens are `start:end`."""
+    if status != "past" or end - start > _LONGEST or "K" not in words.codes or "G" in words.codes:
         return status
-    if words.word(words.codes.index("K")).endswith(_OF_THAT_DAY) or _PAST_VERB.search(" ".join(spellings)):
+    spelt = " ".join(words.spellings.of(slice(start, end)))
+    if words.word(words.codes.index("K")).endswith(_OF_THAT_DAY) or _PAST_VERB.search(spelt):
         return status
     return "announced"

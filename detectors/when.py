@@ -11,9 +11,10 @@ from detectors.timewords import TimeWords
 from lexicons.times import bengali_date
 
 # Each alternative is one way to name a day. Its last group names it in `_CERTAINTY`.
+# The opening look-ahead only saves time.
 _DAY = re.compile(
     r"""
-    (?P<direction>G)?
+    (?=[GYNnMBVoWDKH])(?P<direction>G)?
     (?: (?P<iso_year>Y)[-/.](?P<iso_month>N)[-/.](?P<iso>N)                                   # 2026-05-30
       | (?<![PN/.])(?<!N:)(?P<first>N)(?:(?P<mark>[-/.])(?=N(?P=mark)[NY])|/)(?P<second>N)          # 30/5, 30.05.26
         (?:[-/.](?P<last>[NY]))?(?![cm])(?P<numeric>)
@@ -32,7 +33,6 @@ _CERTAINTY = {
     **dict.fromkeys(("iso", "numeric", "named", "reversed", "shifted"), 3.0),
     **{"of_month": 2.6, "running": 2.5, "weekday": 2.3, "relative": 2.0, "either": 1.9, "later": 1.0, "holiday": 0.2},
 }
-_ANY = re.compile("[MBTWDKHd]|N[-/.]N")
 _SAME_PHRASE = re.compile("[,:-]?[ P]?[,:-]?")  # as between the parts of "আজ, রোজ শুক্রবার (৩ মে)"
 _SPAN = re.compile("[Nn]s?[-r][Nn]s?[MBT]")
 _UNTIL = re.compile("s?U")
@@ -49,11 +49,9 @@ _NAMED_PARTS = (("year", "its_year"), ("month", "month_first"), ("number", "then
 
 def find_day(words: TimeWords, today: dt.date | None, status: Status) -> Day | None:
     """Of several days, the one that is best told, closest to the event's word, and fits the tense."""
-    if not _ANY.search(words.codes):
-        return None
     best, most = None, _LEAST_SCORE
     for day, certainty, start, end in _phrases(words, today, status):
-        before, after = words.sentence(start)[0], words.sentence(end)[1]
+        before, after = words.before(start), words.after(end)
         score = certainty / 2 - words.remoteness(start) / 2
         is_span = _SPAN.search(words.codes, start, end)
         if (_UNTIL.match(after) and not is_span) or _DEADLINE.search(before):
@@ -114,9 +112,7 @@ def _phrases(words: TimeWords, today: dt.date | None, status: Status) -> list[tu
 
 def _resolve(match: re.Match[str], words: TimeWords, today: dt.date | None, status: Status) -> Day | None:
     form = match.lastgroup or ""
-    value = defaultdict(
-        int, {name: words.values[match.start(name)] for name, code in match.groupdict().items() if code}
-    )
+    value = defaultdict(int, {name: words.value(match.start(name)) for name, code in match.groupdict().items() if code})
     told = value["direction"]
     tense = told or _TENSE[status]
     if form == "iso":

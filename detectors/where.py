@@ -1,11 +1,13 @@
 """Which of the places that a post names is the gathering's."""
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from lexicons.districts import ABROAD
-from lexicons.phrasebook import Ending, Mention
+from lexicons.passages import Passages, Strings
+from lexicons.phrasebook import Ending, Mentions
 from lexicons.places import GIVES_WAY, KINDS, NEEDS_CONTEXT, NEEDS_ENDING, NO_PLACE, Place
 
 # How surely a name in each form says "here".
@@ -16,6 +18,8 @@ _COUNTRY_IN_PASSING = 0.7
 _COST_BEFORE, _COST_AFTER = 0.02, 0.04
 _FARTHEST = 15
 _CAUSE_WITHIN = 7
+# In a very long post only this many names and cues on each side of the event's word are weighed.
+_MOST_MENTIONS = 150
 _AND = (",", "ও", "o", "এবং", "and")
 
 Cues = dict[int, str]
@@ -28,22 +32,30 @@ class Named(NamedTuple):
     ending: Ending
 
 
-def find_place(
-    mentions: Sequence[Mention[Place | str]], words: Sequence[str], text: str, anchor: int
-) -> tuple[str | None, str | None]:
-    """The district, and the narrowest place named in it. A meaning that is a string is a kind of cue word."""
-    names, cues = [], {}
-    for first, end, meanings, ending in mentions:
-        if not meanings:
-            continue
-        if isinstance(meanings[0], str):
-            cues[first] = meanings[0]
-        elif meanings[0].district != NO_PLACE:
-            own = meanings[0].own  # the user's rows come first, and hide the bundled ones
-            places = [it for it in meanings if isinstance(it, Place) and it.own == own and it.district != NO_PLACE]
-            names.append(Named(first, end, places, ending))
-    if not names:
-        return None, None
+def find_places(
+    text: Passages, mentions: Mentions[Place | str], written: Sequence[str], anchors: Sequence[int]
+) -> Iterator[tuple[str | None, str | None]]:
+    """Each passage's district, and the narrowest place named in it. A meaning that is a string is a kind of cue."""
+    firsts, ends = mentions.firsts.tolist(), mentions.ends.tolist()
+    for (start, stop), as_written, anchor in zip(pairwise(mentions.bounds.tolist()), written, anchors, strict=True):
+        if stop - start > _MOST_MENTIONS:
+            middle = bisect(firsts, anchor, start, stop)
+            start, stop = max(start, middle - _MOST_MENTIONS), min(stop, middle + _MOST_MENTIONS)
+        names, cues = [], {}
+        for at in range(start, stop):
+            meanings, ending, _ = mentions.senses[at]
+            if isinstance(first := meanings[0], str):
+                cues[firsts[at]] = first
+            elif first.district != NO_PLACE:
+                # The user's rows come first, and hide the bundled ones.
+                places = [
+                    it for it in meanings if isinstance(it, Place) and it.own == first.own and it.district != NO_PLACE
+                ]
+                names.append(Named(firsts[at], ends[at], places, ending))
+        yield _choose(names, cues, text.spellings, as_written, anchor) if names else (None, None)
+
+
+def _choose(names: list[Named], cues: Cues, words: Strings, text: str, anchor: int) -> tuple[str | None, str | None]:
     names = _without_roads(names, cues, words)
     found = [(name, place, _weigh(name, place, cues)) for name, place in _settle(names, cues, text)]
     firm = {place.district for _, place, weight in found if place.mark != GIVES_WAY and weight > _IN_PASSING}
@@ -66,7 +78,7 @@ def find_place(
     return district, narrowest[district][1] if district in narrowest else None
 
 
-def _without_roads(names: list[Named], cues: Cues, words: Sequence[str]) -> list[Named]:
+def _without_roads(names: list[Named], cues: Cues, words: Strings) -> list[Named]:
     """The ends of a highway, as in ঢাকা-সিলেট মহাসড়ক, and the sides of a match or a war, are not where anything is."""
     # The far end may be a place that is not listed.
     dropped = {name.first for name in names if cues.get(name.end + 2) == "road" and words[name.end] == "-"}
@@ -137,7 +149,7 @@ def _weigh(name: Named, place: Place, cues: Cues) -> float:
     return _WEIGHT[ending] + (0.3 if place.kind == "venue" else 0) - (0 if home else 0.4)
 
 
-def _is_in_a_list(district: str, names: list[Named], words: Sequence[str]) -> bool:
+def _is_in_a_list(district: str, names: list[Named], words: Strings) -> bool:
     """Gatherings in "Dhaka, Khulna and Sylhet" have no one district."""
     for one, other in pairwise(names):
         pair = {one.places[0].district, other.places[0].district}

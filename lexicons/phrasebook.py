@@ -4,14 +4,16 @@
 each new token instead, so that a long list loads at once and a match knows which ending it had.
 """
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from itertools import chain, compress, count, repeat
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from lexicons.arrays import bounds_of, lengths_of, ranges
+from lexicons.arrays import Indices, mix, where
+from lexicons.memo import Memo
+from lexicons.passages import Passages
 from lexicons.tokens import Tokens
 
 Meaning = TypeVar("Meaning")
@@ -19,7 +21,6 @@ Meaning = TypeVar("Meaning")
 # A shorter sound is shared by too many words. Bengali spelling varies less, so there a look-alike is likelier.
 _SHORTEST_LATIN_SOUND = 6
 _SHORTEST_BENGALI_SOUND = 7
-_MAX_REMEMBERED = 25_000
 
 
 class Ending(IntEnum):
@@ -51,43 +52,50 @@ _SPELT_ENDINGS, _SOUNDED_ENDINGS = _endings(
 )
 
 
-class Text(NamedTuple):
-    """Some posts' tokens as strings. Post `i` has `bounds[i]:bounds[i + 1]`."""
+class Sense(NamedTuple, Generic[Meaning]):
+    """What one or more words mean, in the order listed, and the last one's ending."""
 
-    spellings: list[str]
-    sounds: list[str]
-    bounds: list[int]
-
-    @classmethod
-    def of(cls, tokens: Tokens, texts: Sequence[int]) -> "Text":
-        chosen = np.asarray(texts, np.intp)
-        lengths = lengths_of(tokens.bounds)[chosen]
-        indices = ranges(tokens.bounds[chosen], lengths)
-        spellings, sounds = (words.only(indices).strings for words in (tokens.spellings, tokens.sounds))
-        return cls(spellings, sounds, bounds_of(lengths).tolist())
+    meanings: tuple[Meaning, ...] = ()
+    ending: Ending = Ending.NONE
+    opening: str = ""  # their outlines, if a longer phrase begins with them
 
 
-# The first token, the one after the last, the meanings in the order listed, and the last word's ending.
-Mention = tuple[int, int, list[Meaning], Ending]
-# A token's meanings and ending, and its outline if a phrase can begin with it.
-_Word = tuple[list[Meaning] | None, Ending, str]
-_NEW = (None, Ending.NONE, "")
+class Mentions(NamedTuple, Generic[Meaning]):
+    """Passage `i` has the mentions `bounds[i]:bounds[i + 1]`."""
+
+    firsts: Indices
+    ends: Indices  # the token after each one's last
+    senses: list[Sense[Meaning]]
+    bounds: Indices
+
+
+# A sense's number is its place in the list of senses, shifted left to make room for these flags.
+_MEANS, _OPENS, _FLAG_BITS = 1, 2, 2
+_Found = tuple[list[Meaning], Ending]
 
 
 class Phrasebook(Generic[Meaning]):
     """One word must be spelt as listed, or be long and sound like it. Several words match by sound, spaced or not."""
 
     def __init__(
-        self, entries: Sequence[tuple[str, Meaning]], if_unsure: Callable[[Meaning], Meaning | None] | None = None
+        self,
+        entries: Sequence[tuple[str, Meaning]],
+        if_unsure: Callable[[Meaning], Meaning | None] | None = None,
+        if_digits: Callable[[str], Meaning] | None = None,
     ) -> None:
-        """`if_unsure` gives what a Banglish word means whose sound is just too short to be trusted."""
-        self._if_unsure = if_unsure
+        """`if_unsure` gives what a Banglish word means whose sound is just too short to be trusted.
+
+        `if_digits` gives what a number means. It must have few answers, since every sense is kept.
+        """
+        self._if_unsure, self._if_digits = if_unsure, if_digits
         self._by_spelling: dict[str, list[Meaning]] = {}
         self._by_sound: dict[str, list[Meaning]] = {}
         self._by_outline: dict[str, list[Meaning]] = {}
         self._phrases: dict[str, list[Meaning]] = {}
         self._openings: dict[str, set[str]] = {}  # with the letters that the next word can start with
-        self._seen: dict[str, _Word[Meaning] | None] = {}
+        self._senses: list[Sense[Meaning]] = []
+        self._numbers: dict[Sense[Meaning], int] = {}
+        self._lock, self._seen = threading.Lock(), Memo()
         tokens = Tokens([phrase for phrase, _ in entries])
         spellings, sounds, bounds = tokens.spellings.strings, tokens.sounds.strings, tokens.bounds.tolist()
         for (_, meaning), start, end in zip(entries, bounds, bounds[1:], strict=False):
@@ -101,49 +109,50 @@ class Phrasebook(Generic[Meaning]):
                     self._openings.setdefault(" ".join(outlines[:stop]), set()).add(outlines[stop][0])
                 self._phrases.setdefault(" ".join(outlines), []).append(meaning)
 
-    def find(self, text: Text) -> Iterator[list[Mention[Meaning]]]:
-        """Each post's mentions, longest first where they overlap. Digits are a mention with no meaning."""
-        spellings, sounds, bounds = text
-        if len(self._seen) > _MAX_REMEMBERED:
-            self._seen = {}
-        seen = self._seen
-        words = list(map(seen.get, spellings, repeat(_NEW)))
-        known = chain(compress(count(), words), [len(words)])
-        at = next(known)
-        for end in bounds[1:]:
-            mentions: list[Mention[Meaning]] = []
-            free = at
-            while at < end:
-                word = words[at]
-                if word is _NEW and (word := seen.get(spellings[at], _NEW)) is _NEW:
-                    word = seen[spellings[at]] = self._read_word(spellings[at], sounds[at])
-                if word and at >= free:
-                    meanings, ending, opens = word
-                    if opens and (phrase := self._read_phrase(opens, sounds, at, end)):
-                        mentions.append(phrase)
-                        free = phrase[1]
-                    elif meanings is not None:
-                        mentions.append((at, at + 1, meanings, ending))
-                at = next(known)
-            yield mentions
-
-    def _read_word(self, spelling: str, sound: str) -> _Word[Meaning] | None:
-        opens = outline if (outline := _outline(sound)) in self._openings else ""
-        if spelling.isdigit():
-            return [], Ending.NONE, opens
-        latin = spelling.isascii()
-        # Two Latin letters and an ending make too many other words: du-r, ju-te.
-        found = _uninflect(spelling, self._by_spelling, _SPELT_ENDINGS, 4 if latin else 2) or _uninflect(
-            sound, self._by_sound, _SOUNDED_ENDINGS, _SHORTEST_LATIN_SOUND if latin else _SHORTEST_BENGALI_SOUND, False
+    def find(self, text: Passages) -> Mentions[Meaning]:
+        """Of mentions that overlap, the one that starts first counts, and then the longest."""
+        numbers = self._seen.get(
+            text.identities, lambda new: map(self._read_word, text.spellings.of(new), text.sounds.of(new))
         )
-        if latin and not found:
-            found = self._read_roughly(sound)
-        if found:
-            return *found, opens
-        return (None, Ending.NONE, opens) if opens else None
+        lengths = np.ones(len(numbers), np.intp)
+        for length, (firsts, phrases) in enumerate(self._phrases_in(text, numbers), 2):
+            numbers[firsts], lengths[firsts] = phrases, length
+        free, firsts = 0, where(lengths > 1)
+        for first, end in zip(firsts.tolist(), (firsts + lengths[firsts]).tolist(), strict=True):
+            if first >= free:
+                numbers[first + 1 : end], free = 0, end
+        firsts = where(numbers & _MEANS > 0)
+        senses = list(map(self._senses.__getitem__, (numbers[firsts] >> _FLAG_BITS).tolist()))
+        return Mentions(firsts, firsts + lengths[firsts], senses, firsts.searchsorted(text.bounds))
 
-    def _read_roughly(self, sound: str) -> tuple[list[Meaning], Ending] | None:
-        outline, short = _outline(sound), _SHORTEST_LATIN_SOUND - 1
+    def _phrases_in(self, text: Passages, words: Indices) -> Iterator[tuple[Indices, Indices]]:
+        """The first tokens and the senses of the phrases of two words, then of three, and so on."""
+        firsts = where(words & _OPENS > 0)
+        numbers, ends = words[firsts], firsts + 1
+        while len(going := where((numbers & _OPENS > 0) & (ends < text.bounds[text.owners[firsts] + 1]))):
+            firsts, ends = firsts[going], ends[going] + 1
+            numbers = self._extended(text, numbers[going], ends - 1)
+            whole = numbers & _MEANS > 0
+            yield firsts[whole], numbers[whole]
+
+    def _extended(self, text: Passages, numbers: Indices, tokens: Indices) -> Indices:
+        keys = mix(numbers.view(np.uint64)) + text.identities[tokens]
+        return self._seen.get(keys, lambda new: map(self._read_on, numbers[new].tolist(), text.sounds.of(tokens[new])))
+
+    def _read_word(self, spelling: str, sound: str) -> int:
+        if spelling.isdigit():
+            return self._number(([self._if_digits(spelling)], Ending.NONE) if self._if_digits else None, sound)
+        latin, outline = spelling.isascii(), _outline(sound)
+        # Two Latin letters and an ending make too many other words: du-r, ju-te.
+        found = _uninflect(spelling, self._by_spelling, _SPELT_ENDINGS, 4 if latin else 2)
+        if not found and len(sound) >= (shortest := _SHORTEST_LATIN_SOUND if latin else _SHORTEST_BENGALI_SOUND):
+            found = _uninflect(sound, self._by_sound, _SOUNDED_ENDINGS, shortest)
+        if latin and not found:
+            found = self._read_roughly(sound, outline)
+        return self._number(found, outline) if found or outline in self._openings else 0
+
+    def _read_roughly(self, sound: str, outline: str) -> _Found[Meaning] | None:
+        short = _SHORTEST_LATIN_SOUND - 1
         found = _uninflect(outline, self._by_outline, _SOUNDED_ENDINGS, _SHORTEST_LATIN_SOUND, False)
         if found or self._if_unsure is None:
             return found
@@ -153,19 +162,26 @@ class Phrasebook(Generic[Meaning]):
             return meanings, found[1]
         return None
 
-    def _read_phrase(self, phrase: str, sounds: list[str], first: int, end: int) -> Mention[Meaning] | None:
-        longest = None
-        for at in range(first + 1, end):
-            if sounds[at][0] not in self._openings.get(phrase, ()):
-                break
-            opening, phrase = phrase, f"{phrase} {_outline(sounds[at])}"
-            shortest = len(opening) + 3
-            # An ending can make a word long enough to lose vowels that it keeps when bare.
-            if found := _uninflect(phrase, self._phrases, _SOUNDED_ENDINGS, shortest) or _uninflect(
-                f"{opening} {sounds[at]}", self._phrases, _SOUNDED_ENDINGS, shortest
-            ):
-                longest = (first, at + 1, *found)
-        return longest
+    def _read_on(self, number: int, sound: str) -> int:
+        """The sense of a phrase's opening with one more word."""
+        opening = self._senses[number >> _FLAG_BITS].opening
+        if sound[0] not in self._openings[opening]:
+            return 0
+        phrase, shortest = f"{opening} {_outline(sound)}", len(opening) + 3
+        found = _uninflect(phrase, self._phrases, _SOUNDED_ENDINGS, shortest)
+        # An ending can make a word long enough to lose vowels that it keeps when bare.
+        found = found or _uninflect(f"{opening} {sound}", self._phrases, _SOUNDED_ENDINGS, shortest)
+        return self._number(found, phrase)
+
+    def _number(self, found: _Found[Meaning] | None, outline: str) -> int:
+        meanings, ending = found or ((), Ending.NONE)
+        sense = Sense(tuple(meanings), ending, outline if outline in self._openings else "")
+        with self._lock:
+            if sense not in self._numbers:
+                flags = _MEANS * bool(sense.meanings) + _OPENS * bool(sense.opening)
+                self._numbers[sense] = len(self._senses) << _FLAG_BITS | flags
+                self._senses.append(sense)
+            return self._numbers[sense]
 
 
 def _outline(sound: str) -> str:
@@ -175,7 +191,7 @@ def _outline(sound: str) -> str:
 
 def _uninflect(
     word: str, table: dict[str, list[Meaning]], endings: _Endings, shortest: int, short_if_bare: bool = True
-) -> tuple[list[Meaning], Ending] | None:
+) -> _Found[Meaning] | None:
     """What the word means in the table, bare or as a stem of at least `shortest` letters with an ending."""
     if word in table and (short_if_bare or len(word) >= shortest):
         return table[word], Ending.NONE

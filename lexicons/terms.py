@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress, pairwise
 from typing import NamedTuple
 
+import numpy as np
 from xxhash import xxh32_intdigest
 
+from lexicons.arrays import ranges
 from lexicons.districts import districts
 from lexicons.files import BUNDLED, spellings
 from lexicons.matching import stop_words
-from lexicons.phrasebook import Phrasebook, Text
+from lexicons.passages import Passages
+from lexicons.phrasebook import Phrasebook
 from lexicons.places import read_places
 from lexicons.times import read_time_words
 from lexicons.tokens import Tokens
@@ -52,16 +56,17 @@ class TopicReader:
         self._stop_words = frozenset(Tokens(stop_words({})).sounds.strings)
 
     def read(self, texts: Sequence[str]) -> Iterator[Topic]:
-        text = Text.of(Tokens(texts), range(len(texts)))
-        for start, end, mentions in zip(text.bounds, text.bounds[1:], self._book.find(text), strict=False):
-            sounds = text.sounds[start:end]
-            concepts: list[Concept] = []
-            wording = term_of(" ".join(filter(str.isalnum, sounds)))
-            for first, stop, meanings, _ in mentions:
-                if meanings:
-                    sounds[first - start : stop - start] = [""] * (stop - first)
-                    concepts += filter(None, meanings[:1])
-            stems = [_stem_term(s) for s in sounds if len(s) >= _SHORTEST_TERM and s not in self._stop_words]
+        tokens = Tokens(texts)
+        firsts, ends, senses, edges = self._book.find(Passages(tokens, range(len(texts))))
+        sounds, told = tokens.sounds.strings, np.ones(len(tokens), bool)
+        told[ranges(firsts, ends - firsts)] = False
+        telling = (told & (tokens.sounds.lengths >= _SHORTEST_TERM)).tolist()
+        for (start, end), (first, stop) in zip(pairwise(tokens.bounds.tolist()), pairwise(edges.tolist()), strict=True):
+            concepts = [concept for sense in senses[first:stop] if (concept := sense.meanings[0])]
+            stems = [
+                _stem_term(s) for s in compress(sounds[start:end], telling[start:end]) if s not in self._stop_words
+            ]
+            wording = term_of(" ".join(filter(str.isalnum, sounds[start:end])))
             yield Topic(list(dict.fromkeys([term_of(c.title) for c in concepts] + stems)), concepts, wording)
 
 

@@ -69,6 +69,13 @@ def read_time_words(own: OwnLexicons) -> Iterator[tuple[str, TimeWord]]:
     yield from ((mark, TimeWord(mark, 0)) for mark in _MARKS)
 
 
+def read_digits(digits: str) -> TimeWord:
+    """N is one or two digits, Y a year and x any other number."""
+    if len(digits) <= 2:
+        return TimeWord("N", int(digits))
+    return TimeWord("Y", int(digits)) if len(digits) == 4 and "1400" <= digits < "2200" else TimeWord("x", 0)
+
+
 def bengali_date(year: int, month: int, day: int) -> dt.date:
     """A day of the Bengali year that begins in April of `year`, by Bangladesh's calendar as revised in 2019."""
     lengths = [31] * 6 + [30] * 4 + [29 + isleap(year + 1), 30]
