@@ -1,6 +1,5 @@
 """The web application: routes, files, and what each kind of failure answers."""
 
-from importlib.resources import files
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -29,7 +28,6 @@ def make_app(service: Service, token: str | None = None, public_url: str | None 
             *api.routes(),
             *pages.ROUTES,
             Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
-            Mount("/fonts", StaticFiles(directory=str(files("fontpkg_hind_siliguri") / "files"))),
         ],
         exception_handlers=dict.fromkeys((*_STATUS, HTTPException, Exception), _explain),
     )

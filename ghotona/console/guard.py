@@ -13,7 +13,7 @@ from stream.exposure import is_loopback
 
 _OPEN_PATHS = ("/healthz", "/readyz")  # they tell nothing, and probes carry no credential
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; connect-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _HEADERS = [
@@ -35,7 +35,7 @@ class Guard:
         self._public = urlsplit(public_url).netloc.lower() if public_url else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        added = _REVALIDATED if scope["path"].startswith(("/static/", "/fonts/")) else _UNCACHED
+        added = _REVALIDATED if scope["path"].startswith("/static/") else _UNCACHED
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -165,14 +165,13 @@ def test_a_failed_upload_opens_the_fields_that_help_and_names_them(page):
     expect(page.get_by_label("Text column")).to_be_visible()
 
 
-def test_on_a_phone_nothing_overflows_and_bengali_has_its_font(page):
+def test_on_a_phone_nothing_overflows(page):
     page.set_viewport_size({"width": 360, "height": 740})
     for path in ("/add", "/activity", "/review?queue=sample", "/"):
         page.goto(path)
         assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.locator(".card").first.click()
     expect(page.locator(".detail mark").first).to_be_in_viewport()
-    assert page.evaluate("document.fonts.load('16px Bengali', 'মিছিল').then((fonts) => fonts.length)") == 1
     page.get_by_role("link", name="Close").click()
     expect(page.locator(".card").first).to_be_in_viewport()
 
