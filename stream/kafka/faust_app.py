@@ -13,6 +13,7 @@ from typing import Any
 
 import faust
 from aiokafka import ConsumerRecord
+from confluent_kafka import TopicPartition
 from faust.transport.drivers import aiokafka as driver
 from faust.transport.utils import DefaultSchedulingStrategy
 from faust.types import TP
@@ -158,8 +159,8 @@ class PostsAgent:
         return self._app.rebalancing_count > 0 and not self._app.rebalancing and not self._app.should_stop
 
     @property
-    def partitions(self) -> list[int]:
-        return [at.partition for at in self._consumer.assignment()] if self.joined else []
+    def partitions(self) -> list[TopicPartition]:
+        return [TopicPartition(*at) for at in self._consumer.assignment()] if self.joined else []
 
 
 def _make_app(cluster: Cluster, session_seconds: float) -> faust.App:

@@ -1,7 +1,8 @@
 """How far a stage is behind. The broker is asked, because a stage that is stuck knows only its last fetch."""
 
 import threading
-from collections.abc import Callable, Collection
+from collections import Counter
+from collections.abc import Callable
 from contextlib import closing
 
 from confluent_kafka import Consumer, KafkaException, TopicPartition
@@ -13,11 +14,11 @@ _ANSWER_SECONDS = 5
 
 
 class Lag:
-    """`records` has an entry for each partition that this worker `owns`, and none while the broker is away."""
+    """`records` has a sum for each partition number that this worker `owns`, and none while the broker is away."""
 
-    def __init__(self, cluster: Cluster, group: str, topic: str, owns: Callable[[], Collection[int]]) -> None:
+    def __init__(self, cluster: Cluster, group: str, owns: Callable[[], list[TopicPartition]]) -> None:
         self.records: dict[int, int] = {}
-        self._topic, self._owns = cluster.topic(topic), owns
+        self._owns = owns
         # It never joins the group. Reading only what is committed, it would wait behind a hanging transaction.
         self._options = cluster.for_confluent() | {
             "group.id": cluster.topic(group),
@@ -35,8 +36,8 @@ class Lag:
                     self.records = {}
 
     def _measure(self, consumer: Consumer) -> dict[int, int]:
-        owned, records = [TopicPartition(self._topic, number) for number in self._owns()], {}
+        owned, records = self._owns(), Counter[int]()
         for at in consumer.committed(owned, _ANSWER_SECONDS) if owned else ():
             first, end = consumer.get_watermark_offsets(at, _ANSWER_SECONDS)
-            records[at.partition] = end - max(at.offset, first)  # the offset is negative before the first commit
+            records[at.partition] += end - max(at.offset, first)  # the offset is negative before the first commit
         return records

@@ -1,10 +1,10 @@
-"""Reading topics, whole or in a consumer group. Only committed records are seen."""
+"""Reading topics, outside any consumer group. Only committed records are seen."""
 
 import logging
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import msgspec
 from confluent_kafka import (
@@ -13,7 +13,6 @@ from confluent_kafka import (
     IsolationLevel,
     KafkaError,
     KafkaException,
-    Message,
     TopicPartition,
 )
 from confluent_kafka.admin import AdminClient, OffsetSpec  # type: ignore[attr-defined]
@@ -36,29 +35,6 @@ CONSUMER_OPTIONS = {
     "queued.max.messages.kbytes": 8 << 10,
     "fetch.queue.backoff.ms": 10,
 }
-_BATCH_SECONDS = 0.15  # detection waits for the interpreter while another stage handles a batch
-_BATCH_RECORDS = 2000
-
-
-def group_options(cluster: Cluster, group: str, session_seconds: float) -> dict[str, Any]:
-    return {
-        **cluster.for_confluent(),
-        **CONSUMER_OPTIONS,
-        "group.id": cluster.topic(group),
-        "partition.assignment.strategy": "range",  # eager: `on_assign` is called for every generation
-        "session.timeout.ms": round(session_seconds * 1000),
-        "heartbeat.interval.ms": round(min(1, session_seconds / 4) * 1000),
-    }
-
-
-def poll_for(consumer: Consumer) -> Iterator[Message]:
-    """A batch of a group's records. A rebalance's callbacks run between two of them."""
-    deadline = time.monotonic() + _BATCH_SECONDS
-    for _ in range(_BATCH_RECORDS):
-        if (left := deadline - time.monotonic()) <= 0:
-            return
-        if (message := consumer.poll(left)) is not None and not message.error():
-            yield message
 
 
 class Record(NamedTuple):

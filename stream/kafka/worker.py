@@ -6,14 +6,11 @@ import logging
 import os
 import signal
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 import uvloop
 
-from stream.kafka import topics
 from stream.kafka.cluster import Cluster
 from stream.kafka.detection import DetectionStage
 from stream.kafka.faust_app import PostsAgent
@@ -21,7 +18,7 @@ from stream.kafka.grouping import GroupingStage
 from stream.kafka.lag import Lag
 from stream.kafka.models import PublishedPipeline
 from stream.kafka.probes import Address, serve_probes
-from stream.kafka.relay import relay_until
+from stream.kafka.relay import RelayStage
 from stream.metrics import Metrics
 
 log = logging.getLogger(__name__)
@@ -36,10 +33,12 @@ class Worker:
         self._cluster, self._pipeline, self._address, self._session = cluster, pipeline, address, session_seconds
         self._metrics = Metrics(lambda: pipeline().model.name)
         self._detection = DetectionStage(cluster, pipeline, self._metrics)
-        self._grouping = GroupingStage(cluster, self._metrics, session_seconds)
+        self._grouping = GroupingStage(cluster, session_seconds, self._metrics)
+        self._relay = RelayStage(cluster, session_seconds)
         self._lags = {
-            "detection": Lag(cluster, "detection", topics.POSTS, lambda: self._agent.partitions),
-            "grouping": Lag(cluster, "grouping", topics.GROUPING, lambda: self._grouping.partitions),
+            "detection": Lag(cluster, "detection", lambda: self._agent.partitions),
+            "relay": Lag(cluster, "relay", lambda: self._relay.partitions),
+            "grouping": Lag(cluster, "grouping", lambda: self._grouping.partitions),
         }
 
     def run(self) -> None:
@@ -53,11 +52,7 @@ class Worker:
         self._stop, stop_threads, loop = asyncio.Event(), threading.Event(), asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, self._on_signal)
-        tasks: list[Callable[[threading.Event], None]] = [
-            partial(relay_until, self._cluster, self._session),
-            self._grouping.group_until,
-            self._follow_models,
-        ]
+        tasks = [self._relay.run_until, self._grouping.run_until, self._follow_models]
         tasks += [lag.watch_until for lag in self._lags.values()]
         threads = ThreadPoolExecutor(len(tasks))  # their own: on a small machine they would fill the loop's pool
         async with serve_probes(self._address, self._exposition, self._is_ready) as port:

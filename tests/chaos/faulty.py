@@ -8,6 +8,7 @@ import threading
 from detectors.grouping import Grouper
 from detectors.pipeline import Pipeline
 from ghotona.cli import main
+from stream.kafka import writing
 from stream.kafka.detection import DetectionStage
 
 
@@ -37,6 +38,20 @@ def stall_in_grouping():
         return changes
 
     Grouper.add = stalling
+
+
+def hang_on_sending_offsets():
+    """As librdkafka can after a broker's restart, the first such call never returns."""
+    hung = threading.Event()
+
+    class Hanging(writing.Producer):
+        def send_offsets_to_transaction(self, *arguments):
+            if not hung.is_set():
+                hung.set()
+                threading.Event().wait()
+            return super().send_offsets_to_transaction(*arguments)
+
+    writing.Producer = Hanging
 
 
 def fail_on_a_word():

@@ -45,9 +45,20 @@ def test_a_worker_paused_in_the_middle_of_grouping_cannot_undo_its_successor(clu
     settle()
 
     stale.process.send_signal(signal.SIGCONT)
-    wait_for(lambda: "Grouping starts again" in stale.log.read_text(), "the stale worker to be refused")
+    wait_for(lambda: "grouping stage starts again" in stale.log.read_text(), "the stale worker to be refused")
     send(cluster, posts, 500)
     settle()
     counts, faults = verify(cluster.servers, cluster.prefix, 2000)
     assert +faults == {}
     assert counts["events"] < counts["event alerts"]
+
+
+def test_grouping_gives_up_a_call_that_hangs_and_the_worker_still_drains(cluster, start_worker, settle):
+    worker = start_worker(program=faulty.program(faulty.hang_on_sending_offsets))
+    send(cluster, make_posts(0), 500)
+    settle()
+    worker.process.terminate()
+    assert worker.process.wait() == 0
+    assert "did not answer" in worker.log.read_text()
+    counts, faults = verify(cluster.servers, cluster.prefix, 500)
+    assert +faults == {} and counts["events"] > 0

@@ -56,7 +56,8 @@ def test_a_replayed_archive_gives_the_alerts_of_detect_and_metrics_that_agree(
     wait_for(lambda: worker.metric("ghotona_events_total") == counts["events"] > 0, "the events to be counted")
     assert worker.metric("ghotona_model_info", model=expected[0]["model"]) == 1
     caught_up = 'ghotona_consumer_lag_records{partition="1",stage="detection"} 0.0'
-    wait_for(lambda: caught_up in (worker.get("/metrics") or ""), "the lag to be measured")
+    for line in (caught_up, caught_up.replace("detection", "relay")):
+        wait_for(lambda line=line: line in (worker.get("/metrics") or ""), "the lag to be measured")
     assert worker.get("/healthz")
 
 
