@@ -15,7 +15,7 @@ from detectors.where import find_places
 from lexicons.files import OwnLexicons
 from lexicons.passages import Passages
 from lexicons.phrasebook import Phrasebook
-from lexicons.places import Place, if_unsure, read_cues, read_places
+from lexicons.places import place_book
 from lexicons.times import read_digits, read_time_words
 from lexicons.tokens import Tokens
 
@@ -34,7 +34,7 @@ class Facts(NamedTuple):
 
 class FactReader:
     def __init__(self, own: OwnLexicons) -> None:
-        self._places: Phrasebook[Place | str] = Phrasebook([*read_places(own), *read_cues(own)], if_unsure)
+        self._places = place_book(own)
         self._times = Phrasebook(list(read_time_words(own)), if_digits=read_digits)
 
     def read(

@@ -67,7 +67,7 @@ def time_words(text: Passages, mentions: Mentions[TimeWord], anchors: Sequence[i
     # Each mention takes one letter, or two with the space before it.
     sources = np.arange(len(firsts)).repeat(spaced + 1)
     is_space = np.append(sources[:-1] == sources[1:], False)[: len(sources)]
-    meanings = [*[sense.meanings[0] for sense in senses], _OTHER_WORDS]
+    meanings = [*[sense.meaning for sense in senses], _OTHER_WORDS]
     words = list(map(meanings.__getitem__, np.where(is_space, -1, sources).tolist()))
     codes, tokens = "".join([word.code for word in words]), (firsts[sources] - is_space).tolist()
     for (start, end), anchor in zip(pairwise(sources.searchsorted(bounds).tolist()), anchors, strict=True):

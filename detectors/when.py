@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-from collections import defaultdict
 
 from detectors.clock import Clock
 from detectors.days import EARLIEST_YEAR, Day, dated, in_month, nearest_weekday, next_weekday
@@ -112,33 +111,36 @@ def _phrases(words: TimeWords, today: dt.date | None, status: Status) -> list[tu
 
 def _resolve(match: re.Match[str], words: TimeWords, today: dt.date | None, status: Status) -> Day | None:
     form = match.lastgroup or ""
-    value = defaultdict(int, {name: words.value(match.start(name)) for name, code in match.groupdict().items() if code})
-    told = value["direction"]
+
+    def value(group: str) -> int:
+        return words.value_of(match, group) or 0
+
+    told = value("direction")
     tense = told or _TENSE[status]
     if form == "iso":
-        return dated(dt.date, value["iso_year"], value["iso_month"], value["iso"], today, tense)
+        return dated(dt.date, value("iso_year"), value("iso_month"), value("iso"), today, tense)
     if form == "numeric":
-        year = value["last"] + (2000 if match["last"] == "N" else 0)
-        return dated(dt.date, year, value["second"], value["first"], today, tense)
+        year = value("last") + (2000 if match["last"] == "N" else 0)
+        return dated(dt.date, year, value("second"), value("first"), today, tense)
     if form in ("named", "reversed"):
-        year, month, day = (value[one] or value[other] for one, other in _NAMED_PARTS)
+        year, month, day = (value(one) or value(other) for one, other in _NAMED_PARTS)
         if "M" in match[0]:
             return dated(dt.date, year if year > EARLIEST_YEAR else 0, month, day, today, tense)
         return dated(bengali_date, year + _BENGALI_ERA if 0 < year < 1500 else 0, month, day, today, tense)
     if today is None:
         return None
     if form == "holiday":
-        holiday = dated(dt.date, 0, *divmod(value[form], 100), today, tense=0)
+        holiday = dated(dt.date, 0, *divmod(value(form), 100), today, tense=0)
         return Day(holiday.date, None, False) if holiday and (holiday.date - today).days in _HOLIDAY_WITHIN else None
     if form == "of_month":
-        return in_month(value["number"], (-1, 0, 1), today, tense)
+        return in_month(value("number"), (-1, 0, 1), today, tense)
     if form == "shifted":
-        return in_month(value["in_month"], (value["shift"],), today, tense)
+        return in_month(value("in_month"), (value("shift"),), today, tense)
     if form == "weekday":
-        return Day(next_weekday(today + dt.timedelta(told), value[form], tense), None, bool(told))
+        return Day(next_weekday(today + dt.timedelta(told), value(form), tense), None, bool(told))
     if form == "running":
-        return Day(today - dt.timedelta(value["nth"] - 1), None, False) if status == "ongoing" else None
-    offset = value["relative"] + value["either"] * tense + value["count"] * value["later"]
+        return Day(today - dt.timedelta(value("nth") - 1), None, False) if status == "ongoing" else None
+    offset = value("relative") + value("either") * tense + value("count") * value("later")
     if form == "later" and offset * tense < 0:
         return None
     return Day(today + dt.timedelta(offset), None, form == "relative" or bool(told))

@@ -15,7 +15,7 @@ class Strings:
     """One written form of some tokens."""
 
     def __init__(self, words: Words, printed: str, tokens: Indices) -> None:
-        self._letters = codecs.charmap_decode((words.symbols & (FIRST - 1)).tobytes(), "strict", printed)[0]
+        self._letters = codecs.charmap_decode(words.symbols.tobytes(), "strict", printed.ljust(FIRST) * 2)[0]
         self._starts = words.starts[tokens]
         self._ends = self._starts + words.lengths[tokens]
 

@@ -7,7 +7,8 @@ each new token instead, so that a long list loads at once and a match knows whic
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from typing import Generic, NamedTuple, TypeVar
+from operator import itemgetter
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -50,14 +51,16 @@ _SPELT_ENDINGS, _SOUNDED_ENDINGS = _endings(
     OF="র ের য়ের এর েরও r er yer",
     IN="ে য় তে য়ে েই েও য়ও তেই তেও জুড়ে স্থ ত ো োত e y te ye ay ei",
 )
+_TAILS = ["", *_SOUNDED_ENDINGS]
+_HEAD = 5  # sounds
 
 
 class Sense(NamedTuple, Generic[Meaning]):
-    """What one or more words mean, in the order listed, and the last one's ending."""
+    """What one or more words mean, and the last one's ending."""
 
-    meanings: tuple[Meaning, ...] = ()
-    ending: Ending = Ending.NONE
-    opening: str = ""  # their outlines, if a longer phrase begins with them
+    meaning: Meaning
+    ending: Ending
+    opening: str  # their outlines, if a longer phrase begins with them
 
 
 class Mentions(NamedTuple, Generic[Meaning]):
@@ -80,21 +83,24 @@ class Phrasebook(Generic[Meaning]):
     def __init__(
         self,
         entries: Sequence[tuple[str, Meaning]],
+        if_several: Callable[[list[Meaning]], Meaning] = itemgetter(0),
         if_unsure: Callable[[Meaning], Meaning | None] | None = None,
         if_digits: Callable[[str], Meaning] | None = None,
     ) -> None:
-        """`if_unsure` gives what a Banglish word means whose sound is just too short to be trusted.
+        """`if_several` makes one meaning of all the entries that match, which come in the order listed.
 
+        `if_unsure` gives what a Banglish word means whose sound is just too short to be trusted.
         `if_digits` gives what a number means. It must have few answers, since every sense is kept.
         """
-        self._if_unsure, self._if_digits = if_unsure, if_digits
+        self._if_several, self._if_unsure, self._if_digits = if_several, if_unsure, if_digits
         self._by_spelling: dict[str, list[Meaning]] = {}
         self._by_sound: dict[str, list[Meaning]] = {}
         self._by_outline: dict[str, list[Meaning]] = {}
         self._phrases: dict[str, list[Meaning]] = {}
         self._openings: dict[str, set[str]] = {}  # with the letters that the next word can start with
-        self._senses: list[Sense[Meaning]] = []
-        self._numbers: dict[Sense[Meaning], int] = {}
+        self._heads: set[str] = set()  # the first sounds of any form of any entry
+        self._senses: list[Sense[Any]] = []  # those that only open a phrase mean None
+        self._numbers: dict[Sense[Any], int] = {}
         self._lock, self._seen = threading.Lock(), Memo()
         tokens = Tokens([phrase for phrase, _ in entries])
         spellings, sounds, bounds = tokens.spellings.strings, tokens.sounds.strings, tokens.bounds.tolist()
@@ -108,6 +114,9 @@ class Phrasebook(Generic[Meaning]):
                 for stop in range(1, len(outlines)):
                     self._openings.setdefault(" ".join(outlines[:stop]), set()).add(outlines[stop][0])
                 self._phrases.setdefault(" ".join(outlines), []).append(meaning)
+                self._heads.add(sounds[start][:_HEAD])
+        for sound in self._by_sound:
+            self._heads.update([sound[:_HEAD]] if len(sound) >= _HEAD else [(sound + tail)[:_HEAD] for tail in _TAILS])
 
     def find(self, text: Passages) -> Mentions[Meaning]:
         """Of mentions that overlap, the one that starts first counts, and then the longest."""
@@ -140,9 +149,11 @@ class Phrasebook(Generic[Meaning]):
         return self._seen.get(keys, lambda new: map(self._read_on, numbers[new].tolist(), text.sounds.of(tokens[new])))
 
     def _read_word(self, spelling: str, sound: str) -> int:
+        if not (latin := spelling.isascii()) and sound[:_HEAD] not in self._heads:
+            return 0  # most new words end here
         if spelling.isdigit():
             return self._number(([self._if_digits(spelling)], Ending.NONE) if self._if_digits else None, sound)
-        latin, outline = spelling.isascii(), _outline(sound)
+        outline = _outline(sound)
         # Two Latin letters and an ending make too many other words: du-r, ju-te.
         found = _uninflect(spelling, self._by_spelling, _SPELT_ENDINGS, 4 if latin else 2)
         if not found and len(sound) >= (shortest := _SHORTEST_LATIN_SOUND if latin else _SHORTEST_BENGALI_SOUND):
@@ -174,11 +185,11 @@ class Phrasebook(Generic[Meaning]):
         return self._number(found, phrase)
 
     def _number(self, found: _Found[Meaning] | None, outline: str) -> int:
-        meanings, ending = found or ((), Ending.NONE)
-        sense = Sense(tuple(meanings), ending, outline if outline in self._openings else "")
+        meaning, ending = (self._if_several(found[0]), found[1]) if found else (None, Ending.NONE)
+        sense = Sense(meaning, ending, outline if outline in self._openings else "")
         with self._lock:
             if sense not in self._numbers:
-                flags = _MEANS * bool(sense.meanings) + _OPENS * bool(sense.opening)
+                flags = _MEANS * bool(found) + _OPENS * bool(sense.opening)
                 self._numbers[sense] = len(self._senses) << _FLAG_BITS | flags
                 self._senses.append(sense)
             return self._numbers[sense]

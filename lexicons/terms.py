@@ -62,7 +62,7 @@ class TopicReader:
         told[ranges(firsts, ends - firsts)] = False
         telling = (told & (tokens.sounds.lengths >= _SHORTEST_TERM)).tolist()
         for (start, end), (first, stop) in zip(pairwise(tokens.bounds.tolist()), pairwise(edges.tolist()), strict=True):
-            concepts = [concept for sense in senses[first:stop] if (concept := sense.meanings[0])]
+            concepts = [sense.meaning for sense in senses[first:stop] if sense.meaning]
             stems = [
                 _stem_term(s) for s in compress(sounds[start:end], telling[start:end]) if s not in self._stop_words
             ]

@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from detectors.facts import FactReader
 from lexicons.districts import districts
+from lexicons.tokens import Tokens
 
 
 @pytest.mark.parametrize(
@@ -28,6 +30,10 @@ from lexicons.districts import districts
         ("চট্টগ্রামে হামলার প্রতিবাদে পাবনায় মিছিল", "Pabna", None),
         ("রংপুর থেকে আমরা টঙ্গীতে ইজতেমায় যাব", "Gazipur", "Tongi"),
         ("ব্রাজিলের গোলে টিএসসিতে উল্লাস", "Dhaka", "TSC"),
+        ("কমলগঞ্জের মাধবপুরে রাসমেলা", "Moulvibazar", "Kamalganj"),
+        ("Narail Victoria College e reunion", "Narail", None),
+        ("jogonnath bisshobiddaloye michil", "Dhaka", "Jagannath University"),
+        ("রিয়াদে চাঁদপুর প্রবাসীদের ইফতার", "abroad", "Riyadh"),
         ("টরন্টোতে পিঠা উৎসব", "abroad", "Toronto"),
         ("নেপালের রাজধানীতে বিক্ষোভ", "abroad", "Nepal"),
     ],
@@ -48,12 +54,21 @@ def test_the_place_of_the_gathering_is_found(read_facts, text, district, place):
         "প্রেস ক্লাবের সামনে মানববন্ধন",
         "ইসরায়েলের বিরুদ্ধে বিক্ষোভ",
         "খুলনা ও বরিশালে সমাবেশ",
+        "desher bivinno jaygay michil",
+        "টাঙ্গাইল মহাসড়ক অবরোধ",
+        "পাবনায় আজ, যশোরে কাল সমাবেশ",
         "মুখ ঢাকা লোকদের মিছিল",
         "",
     ],
 )
 def test_a_name_that_needs_context_or_is_only_spoken_of_gives_no_place(read_facts, text):
     assert read_facts(text)[:2] == (None, None)
+
+
+def test_a_name_is_not_read_across_two_posts():
+    tokens = Tokens(["মিছিল জাতীয়", "জাদুঘরে মেলা"])
+    facts = FactReader({}).read(tokens, [0, 1], [None, None], ["past", "past"], tokens.bounds[:-1].tolist())
+    assert [it.district for it in facts] == [None, None]
 
 
 def test_of_two_places_the_one_by_the_events_word_counts(read_facts):
