@@ -116,7 +116,7 @@ async def _health(_request: Request) -> Response:
 
 
 async def _readiness(request: Request) -> Response:
-    return PlainTextResponse(*("not ready\n", 503) if service_of(request).runner.problem else ("ready\n", 200))
+    return PlainTextResponse(*("not ready\n", 503) if service_of(request).blockage else ("ready\n", 200))
 
 
 def routes() -> list[Route]:

@@ -64,6 +64,9 @@ class Ingest:
             self._requests -= 1
 
     async def upload(self, request: Request) -> Response:
+        # A form would be read as lines of text, and a table's authors stored with its posts.
+        if request.headers.get("content-type", "").lower().startswith("multipart/"):
+            raise HTTPException(415, "Send the file itself as the body, not a form: with curl, --data-binary @FILE.")
         service, settings = service_of(request), msgspec.structs.asdict(from_query(request, Upload))
         if self._uploads + sum(load.busy for load in service.loader.loads) >= MAX_WAITING_UPLOADS:
             raise HTTPException(429, f"{MAX_WAITING_UPLOADS} files are loading already. Upload this when one is done.")

@@ -27,7 +27,7 @@ from stream.store.database import Connection
 from stream.store.dead_letters import dead_letters
 from stream.store.search import Filter
 from stream.times import DateOrder
-from stream.triage.records import Card, stated
+from stream.triage.records import Card, percent, stated
 
 PAGE_SIZE = 60
 Context = dict[str, Any]
@@ -40,8 +40,8 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_SHOWING = ("day", "near", "moment", "percent", "marked", "excerpt", "web_link")
-_templates.filters |= {name: getattr(showing, name) for name in _SHOWING} | {"stated": stated, "for_form": for_form}
+_FILTERS = (showing.day, showing.near, showing.moment, showing.marked, showing.excerpt, showing.web_link)
+_templates.filters |= {function.__name__: function for function in (*_FILTERS, percent, stated, for_form)}
 _templates.filters |= {"number": "{:,}".format, "action": lambda action: action.__struct_config__.tag}
 _templates.globals |= {"LABELS": EVENT_LABELS, "STATUSES": STATUSES, "FORMATS": FORMATS, "PAGE_SIZE": PAGE_SIZE}
 _templates.globals |= {"DISTRICTS": [*districts(), ABROAD], "DATE_ORDERS": get_args(DateOrder)}

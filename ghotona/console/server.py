@@ -10,7 +10,7 @@ import uvicorn
 
 from ghotona.cli.output import note
 from ghotona.console.app import make_app
-from ghotona.console.service import Service
+from ghotona.console.service import TENDING, Service
 from lexicons.errors import GhotonaError
 from stream.exposure import check_exposure
 from stream.service.chores import Expiry
@@ -40,12 +40,12 @@ def start_chores(service: Service, settings: Mapping[str, Any], url: str) -> Non
     receivers = [kind(settings[kind.name], runner.database, f"{base}/?event=") for kind in kinds if settings[kind.name]]
 
     def notify(receiver: Receiver) -> None:
-        if not runner.problem:  # a console that is catching up has not read all the triage yet
+        if not service.blockage:  # a console that is catching up has not read all the triage yet
             receiver.tend()
 
     expiry = Expiry(runner.database, settings["retention_days"])
     service.chores.repeat("expiry", expiry, expiry.pause)
-    service.chores.repeat("runner", runner.tend, 0)
+    service.chores.repeat(TENDING, runner.tend, 0)
     for receiver in receivers:
         service.chores.repeat(receiver.name, partial(notify, receiver), 1)
 

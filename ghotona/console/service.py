@@ -15,11 +15,14 @@ from stream.service.loads import Load, Loader
 from stream.service.runner import LAST_ARRIVAL, Runner
 from stream.store.database import Connection, get_note
 
+State = Literal["waiting", "live", "stopped", "blocked"]
+TENDING = "runner"  # the chore that tends it
+
 
 class Feed(msgspec.Struct):
     """`version` changes whenever a page might."""
 
-    state: Literal["waiting", "live", "stopped"]
+    state: State
     last_arrival: dt.datetime | None
     problems: list[str]
     loads: list[Load]
@@ -40,6 +43,11 @@ class Service:
         self.chores = Chores()
         self._started = secrets.token_hex(4)
 
+    @property
+    def blockage(self) -> str | None:
+        """Why new posts cannot be shown now, whether or not any are sent."""
+        return self.runner.problem or self.chores.failing.get(TENDING)
+
     def feed(self, db: Connection) -> Feed:
         """Call it first on a connection, so that the version is never newer than what is read."""
         commits, arrived = self.runner.database.commits, get_note(db, LAST_ARRIVAL)
@@ -47,7 +55,8 @@ class Service:
         quiet = arrived and time.time() - arrived > 60 * self.quiet_minutes
         problems = list(dict.fromkeys(filter(None, (self.runner.problem, *self.chores.failing.values()))))
         loads, model = list(self.loader.loads), self.runner.pipeline().model.name
-        feed = Feed("stopped" if quiet else "live" if last else "waiting", last, problems, loads, model, self.sample)
+        state: State = "blocked" if self.blockage else "stopped" if quiet else "live" if last else "waiting"
+        feed = Feed(state, last, problems, loads, model, self.sample)
         feed.version = f"{self._started}-{commits}-{hash((feed.state, *problems, *(load.state for load in loads)))}"
         return feed
 

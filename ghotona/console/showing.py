@@ -31,11 +31,6 @@ def moment(value: dt.datetime | float | None) -> str:
     return f"{local.day} {local:%b %Y, %H:%M}"
 
 
-def percent(share: float) -> str:
-    """Rounded down, so that a little doubt is not shown as none."""
-    return f"{int(round(100 * share, 6))}%"
-
-
 def marked(text: str, evidence: Sequence[str]) -> Markup:
     """The text, escaped, with each piece of evidence in a `mark`."""
     pieces = "|".join(map(re.escape, sorted(filter(None, evidence), key=len, reverse=True)))

@@ -12,7 +12,8 @@ from stream.store.words import search_terms, words_of
 Queue = Literal["unsure", "sample"]
 decode_alert = msgspec.json.Decoder(Alert).decode
 _encode = msgspec.json.Encoder().encode
-_UNREVIEWED = "queue = ? AND key NOT IN (SELECT key FROM moves)"
+_UNREVIEWED = """queue = ? AND key NOT IN
+    (SELECT key FROM moves UNION ALL SELECT substr(id, instr(id, '/') + 1) FROM corrections)"""
 
 
 def add_alerts(db: Connection, alerts: Sequence[Alert], arrived: float) -> list[Alert]:
@@ -27,6 +28,8 @@ def add_alerts(db: Connection, alerts: Sequence[Alert], arrived: float) -> list[
         else (key, arrived, _encode(alert), None, None)
         for key, alert in by_key.items()
     ]
+    cancellations = [(key,) for key, alert in by_key.items() if alert.status == "cancelled"]
+    for_rows(db, "INSERT OR IGNORE INTO cancellations {}", cancellations)  # to be known after they expire
     last, changes = one(db, "SELECT coalesce(max(n), 0) FROM alerts"), db.total_changes
     for_rows(db, "INSERT OR IGNORE INTO alerts (key, arrived, record, words, queue) {}", rows)
     if db.total_changes - changes == len(rows):

@@ -11,7 +11,7 @@ from stream.store.database import Connection, column, for_rows, marks, one
 from stream.store.events import decode_event
 from stream.store.words import words_of
 from stream.triage.folding import fold
-from stream.triage.records import Card, Decision
+from stream.triage.records import Card, Decision, Told
 
 # A card is found by the words of its latest posts. The bound keeps a post on a huge event as cheap as any.
 SEARCHED_POSTS = 300
@@ -72,15 +72,26 @@ def _make(db: Connection, card_id: str) -> tuple[Card, str | None, str] | None:
         JOIN alerts USING (key)""",
         (*family, SEARCHED_POSTS),
     ).fetchone()
-    decisions = column(db, f"SELECT record FROM decisions WHERE event IN {marks(family)} ORDER BY id", *family)
+    records = column(db, f"SELECT record FROM decisions WHERE event IN {marks(family)} ORDER BY id", *family)
+    decisions = list(map(decode_decision, records))
     card = fold(
         [decode_event(record) for record, _ in filter(None, events)],
-        list(map(decode_decision, decisions)),
+        decisions,
+        told_of(db, card_id) if any(decision.told for decision in decisions) else None,
         count,
         unsure=bool(lead) and not sure,
         arrived=events[0][1],
     )
     return card, lead, words or ""
+
+
+def told_of(db: Connection, card_id: str) -> Told:
+    family = family_of(db, card_id)
+    query = f"SELECT record FROM events WHERE id IN {marks(family)} ORDER BY id != ?"
+    own, *merged = map(decode_event, column(db, query, *family, card_id))
+    status = "cancelled" if any(event.status == "cancelled" for event in merged) else own.status
+    query = f"SELECT key FROM memberships JOIN cancellations USING (key) WHERE home IN {marks(family)}"
+    return Told(status, own.date, sorted({key.rpartition(":")[2] for key in column(db, query, *family)}))
 
 
 def _save(db: Connection, card: Card, lead: str | None) -> int:

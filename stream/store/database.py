@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
@@ -29,13 +29,14 @@ class Database:
         """A service sets `claim`, to be the only one on this file: two would each group from their own memory."""
         self.path = path
         self.commits = 0
-        self._turn = threading.RLock()
+        self._turn, self._held = threading.RLock(), ExitStack()
         with self._explained():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():
                 path.touch(mode=0o600)
-            self._claim = _claim(path) if claim else None
-            self._writer = self._connect()
+            if claim:
+                self._held.enter_context(_claim(path))
+            self._writer = self._held.enter_context(closing(self._connect()))
             self._migrate()
 
     @contextmanager
@@ -78,9 +79,7 @@ class Database:
 
     def close(self) -> None:
         with self._turn:
-            self._writer.close()
-            if self._claim:
-                self._claim.close()
+            self._held.close()
 
     def _connect(self) -> Connection:
         return sqlite3.connect(self.path, timeout=10, isolation_level=None, check_same_thread=False)
@@ -112,17 +111,14 @@ class Database:
             ) from error
 
 
-def _claim(path: Path) -> Connection:
-    """A lock that works on every system, and that a crash frees."""
-    lock = sqlite3.connect(path.with_suffix(".lock"), timeout=0, check_same_thread=False)
+def _claim(path: Path) -> AbstractContextManager[object]:
+    """A crash frees it."""
+    from filelock import FileLock, Timeout
+
     try:
-        lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        lock.close()
-        if error.sqlite_errorname != "SQLITE_BUSY":
-            raise
+        return FileLock(path.with_suffix(".lock"), thread_local=False).acquire(blocking=False)
+    except Timeout:
         raise GhotonaError(f"Another Ghotona is serving {path}. Stop it, or give another --home.") from None
-    return lock
 
 
 def one(db: Connection, query: str, *values: object) -> Any:

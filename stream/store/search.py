@@ -84,8 +84,9 @@ def count_by_day(db: Connection, wanted: Filter) -> dict[tuple[dt.date, Label], 
 
 
 def opening_day(db: Connection, now: dt.datetime) -> dt.date:
-    """Today, or the last day of an old archive. A post dated in the future does not move it."""
-    latest = one(db, "SELECT max(last_seen) FROM cards WHERE last_seen <= ?", now.timestamp() + 86_400)
+    """Today, or the last day of an old archive. Neither a post dated in the future nor a report moves it."""
+    query = "SELECT last_seen FROM cards WHERE last_seen <= ? AND id NOT IN (SELECT id FROM decisions) ORDER BY 1 DESC"
+    latest = one(db, f"{query} LIMIT 1", now.timestamp() + 86_400)
     latest = latest or one(db, "SELECT min(last_seen) FROM cards")
     today = now.astimezone(DHAKA).date()
     day = dt.datetime.fromtimestamp(latest, DHAKA).date() if latest else today

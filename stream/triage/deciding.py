@@ -13,7 +13,7 @@ from detectors.titles import title_of
 from lexicons.errors import GhotonaError
 from lexicons.masking import mask
 from stream.store.alerts import find_alert
-from stream.store.cards import find_card, keys_of, posts_of
+from stream.store.cards import find_card, keys_of, posts_of, told_of
 from stream.store.corrections import REPORTED, corrections_of
 from stream.store.database import Connection
 from stream.store.decisions import decisions_on, find_decision
@@ -96,7 +96,10 @@ def _cleaned(action: Action) -> Action:
             action = msgspec.structs.replace(action, district=need_district(action.district))
         if action.date and action.date.year not in YEARS:
             raise GhotonaError(f"The year must be from {YEARS[0]} to {YEARS[-1]}. Check the date.")
-    return action
+    try:  # or it could not be read back
+        return msgspec.convert(msgspec.to_builtins(action), type(action))
+    except msgspec.ValidationError as error:
+        raise GhotonaError(f"Once trimmed and masked, this does not fit: {error}. Reword it.") from None
 
 
 def _line(text: str) -> str:
@@ -108,7 +111,7 @@ def _correct(db: Connection, decision: Decision, action: Correct, card: Card) ->
     if not facts:
         raise GhotonaError(f"That corrects nothing. Change one of: {', '.join(FACTS)}.")
     after = msgspec.structs.replace(card, **facts)
-    decision.seen = facts_of(after)
+    decision.seen, decision.told = facts_of(after), told_of(db, card.id)
     posts = {alert.text: alert for alert in posts_of(db, card.id, MOST_CORRECTIONS_A_DECISION) if alert.text}
     return {alert.key: _labelled(alert.text or "", alert, after.label, facts) for alert in posts.values()}
 

@@ -7,12 +7,19 @@ import msgspec
 
 from detectors.records import DHAKA, Event
 from detectors.titles import kind_in, title_of
-from stream.triage.records import FACTS, Acknowledge, Card, Correct, Decision, Dismiss, Silence, facts_of, stated
+from stream.triage.records import FACTS, Acknowledge, Card, Correct, Decision, Dismiss, Silence, Told, facts_of, stated
 
 
-def fold(events: Sequence[Event], decisions: Sequence[Decision], post_count: int, unsure: bool, arrived: float) -> Card:
+def fold(
+    events: Sequence[Event],
+    decisions: Sequence[Decision],
+    told: Told | None,
+    post_count: int,
+    unsure: bool,
+    arrived: float,
+) -> Card:
     """`events` are the card's own and then those merged into it. `decisions` are on any of them, oldest first."""
-    own, *merged = (_corrected(event, decisions) for event in events)
+    own, *merged = (_corrected(event, decisions, told) for event in events)
     card = Card(**msgspec.structs.asdict(own), day=dt.date.min, unsure=unsure)
     card.post_count = post_count
     for event in merged:
@@ -27,8 +34,9 @@ def fold(events: Sequence[Event], decisions: Sequence[Decision], post_count: int
                 card.state = "dismissed"
             case Silence():
                 card.silenced = True
-            case Correct() as correction:
-                card = msgspec.structs.replace(card, **stated(correction), corrected=True, unsure=False)
+            case Correct():
+                card = msgspec.structs.replace(card, **_standing(decision, told), unsure=False)
+                card.revision += 1  # or a calendar would keep the entry that it has
                 seen = seen and decision.seen
     if card.label == "neutral":
         card.state = "dismissed"
@@ -40,11 +48,25 @@ def fold(events: Sequence[Event], decisions: Sequence[Decision], post_count: int
     return card
 
 
-def _corrected(event: Event, decisions: Sequence[Decision]) -> Event:
+def _corrected(event: Event, decisions: Sequence[Decision], told: Told | None) -> Event:
     for decision in decisions:
-        if decision.event == event.id and isinstance(decision.request, Correct):
-            event = msgspec.structs.replace(event, **stated(decision.request))
+        if decision.event == event.id:
+            event = msgspec.structs.replace(event, **_standing(decision, told))
     return event
+
+
+def _standing(decision: Decision, now: Told | None) -> dict[str, object]:
+    """The facts that a decision corrected, less those of which news has come since."""
+    facts = stated(decision.request) if isinstance(decision.request, Correct) else {}
+    if now and (then := decision.told):
+        called_off = not {*now.cancellations} <= {*then.cancellations}
+        # An invitation is no news: people go on sharing it after its gathering has begun or been called off.
+        if now.status not in (None, "announced") and (now.status != then.status or called_off):
+            facts.pop("status", None)
+        if called_off and now.date != then.date:  # it was postponed
+            facts.pop("date", None)
+            facts.pop("time", None)
+    return facts
 
 
 def _absorb(card: Card, event: Event) -> None:
@@ -61,6 +83,6 @@ def _absorb(card: Card, event: Event) -> None:
 
 
 def _day(card: Card, arrived: dt.datetime) -> dt.date:
-    if card.status == "ongoing" and card.last_seen and not card.corrected:
-        return card.last_seen.astimezone(DHAKA).date()
+    if card.status == "ongoing" and card.last_seen:
+        return max(card.last_seen.astimezone(DHAKA).date(), card.date or dt.date.min)
     return card.date or (card.first_seen or arrived).astimezone(DHAKA).date()

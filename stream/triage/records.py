@@ -85,11 +85,20 @@ class Report(_Facts, kw_only=True):
 Action = Acknowledge | Dismiss | Silence | Correct | Merge | Split | Review | Report
 
 
+class Told(msgspec.Struct):
+    """What a card's posts say, whatever analysts have made of it. `cancellations` are digests of texts."""
+
+    status: Status | None
+    date: dt.date | None
+    cancellations: list[str]
+
+
 class Decision(msgspec.Struct, kw_only=True):
     """One action, with all that it takes to apply it again. Ids sort by time, and undoing one deletes it.
 
     `event` is the event acted on, or the one that `moves` go to; it is null for a post that is no gathering.
-    `source` is the event that they left, and `seen` the facts that the analyst saw.
+    `source` is the event that they left, and `seen` the facts that the analyst saw. A correction has `told`, by which
+    later news is known.
     """
 
     id: str
@@ -98,6 +107,7 @@ class Decision(msgspec.Struct, kw_only=True):
     event: str | None
     source: str | None = None
     seen: str = ""
+    told: Told | None = None
     moves: list[str] = []
     creates: Event | None = None
     version: int = DECISION_VERSION
@@ -112,7 +122,6 @@ class Card(Event, kw_only=True):
     day: dt.date
     state: State = "new"
     silenced: bool = False
-    corrected: bool = False
     unsure: bool = False
     comment: str = ""
     post_ids: list[str] | UnsetType = UNSET
@@ -129,8 +138,13 @@ class Card(Event, kw_only=True):
 
     @property
     def summary(self) -> str:
-        facts = (self.status, self.time, f"posts: {self.post_count}", f"confidence: {self.confidence:.0%}")
+        facts = (self.status, self.time, f"posts: {self.post_count}", f"confidence: {percent(self.confidence)}")
         return ", ".join(filter(None, facts))
+
+
+def percent(share: float) -> str:
+    """Rounded down, so that a little doubt is not shown as none."""
+    return f"{int(round(100 * share, 6))}%"
 
 
 def facts_of(event: Event) -> str:

@@ -1,11 +1,15 @@
 """The console's main paths, in Chromium, against the real command."""
 
 import shutil
+import time
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from ghotona.console.pages import PAGE_SIZE
+from stream.service.runner import LAST_ARRIVAL
+from stream.store.database import Database, set_note
 from tests.fixtures.service import MAHFIL, NEUTRAL, PROTEST, STRIKE, post
 
 HTML = '<img src=x onerror="document.title=1"><script>document.title=1</script> "><b>'
@@ -55,6 +59,7 @@ def test_search_and_filters_stay_in_the_address_and_new_posts_appear_by_themselv
     press(page, "/")
     expect(page.get_by_label("Search")).to_be_focused()
     page.keyboard.type("bikkhobh")
+    expect(page).to_have_url("/?q=bikkhobh")
     expect(cards).to_have_count(2)
     page.locator(".chips").get_by_text("Khulna").click()
     expect(cards).to_have_count(1)
@@ -116,7 +121,8 @@ def test_deciding_on_a_pages_last_card_goes_on_to_the_next_page(page, served):
     press(page, "d")
     expect(page.locator(".detail")).to_have_attribute("data-event", ids[PAGE_SIZE])
     press(page, "a")
-    page.locator("#acknowledge input").press("Enter")
+    expect(page.locator("#acknowledge input")).to_be_focused()
+    press(page, "Enter")
     expect(page.locator(".detail")).to_have_attribute("data-event", ids[PAGE_SIZE + 1])
 
 
@@ -191,13 +197,14 @@ def test_another_site_in_the_same_browser_can_neither_read_nor_post(browser, ser
     assert ["planted" in str(one.get("alerts")) for one in (served, other)] == [False, True]
 
 
-def test_it_says_when_the_feed_has_stopped_and_when_it_is_back(browser, serve):
-    served = serve("--quiet-minutes", 0.06)
+def test_it_says_when_the_feed_has_stopped_and_when_it_is_back(browser, serve, tmp_path):
+    served = serve()
     with browser.new_context() as context:
         page = context.new_page()
         page.goto(served.url)
         expect(page.get_by_text("There are no events yet.")).to_be_visible()
-        served.send(post(PROTEST))
+        with closing(Database(tmp_path / "home" / "ghotona.db")) as database, database.write() as db:
+            set_note(db, LAST_ARRIVAL, time.time() - 16 * 60)
         expect(page.get_by_text("The feed has stopped.")).to_be_visible()
         served.send(post(STRIKE))
-        assert served.get("status")["state"] == "live"
+        expect(page.get_by_text("Feed is live")).to_be_visible()

@@ -112,7 +112,7 @@ def test_with_a_full_disk_it_answers_503_keeps_serving_and_recovers(fill_disk, s
     assert {answer.status_code for answer in answers} == {200, 503}
     assert "free space" in answers[-1].json()["error"]
     assert (served.http.get("/readyz").status_code, served.http.get("/healthz").status_code) == (503, 200)
-    assert "free space" in served.http.get("/").text
+    assert ("free space" in served.http.get("/").text, served.get("status")["state"]) == (True, "blocked")
     assert served.http.post("/api/uploads", content=bytes(1_000_000)).status_code == 503
     assert_whole(served, acknowledged)
 

@@ -164,6 +164,11 @@ def test_an_upload_with_unclear_columns_lists_them_and_takes_an_answer(api):
     assert [event["label"] for event in api.events()] == ["religious"]
 
 
+def test_a_file_sent_as_a_form_is_refused_and_not_read_as_lines_of_text(api):
+    answer = api.http.post("/api/uploads", files={"file": ("a.csv", f"author,text\nSomebody,{PROTEST}\n")})
+    assert (answer.status_code, "--data-binary" in answer.text, api.get("status")["loads"]) == (415, True, [])
+
+
 def test_an_upload_over_the_limit_is_refused(api, monkeypatch):
     monkeypatch.setattr(ingest, "MAX_UPLOAD_BYTES", 1000)
     assert api.http.post("/api/uploads", content=(b"a" * 600 for _ in range(2))).status_code == 413

@@ -1,16 +1,13 @@
 import datetime as dt
 import json
-import shutil
-import socket
-import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import httpx
 import pytest
 
 from lexicons.errors import GhotonaError
 from stream.service.notification import Alertmanager, Webhook
+from tests.fixtures.deploy import program
 from tests.fixtures.service import MAHFIL, PROTEST, STRIKE, eventually, just_now, post
 
 LINK = "http://localhost/?event="
@@ -36,25 +33,14 @@ def hook():
 
 
 @pytest.fixture
-def alertmanager(tmp_path, hook):
+def alertmanager(start_server, tmp_path, hook):
     """A real one, which passes protests on to the webhook at once."""
-    program = shutil.which("prometheus-alertmanager") or shutil.which("alertmanager")
-    if not program:
-        pytest.skip("This test needs Alertmanager.")
     protests = {"receiver": "hook", "matchers": ['label="protesting"']}
     route = {"receiver": "nobody", "group_wait": "0s", "group_interval": "1s", "routes": [protests]}
     receivers = [{"name": "nobody"}, {"name": "hook", "webhook_configs": [{"url": hook.url}]}]
     (config := tmp_path / "alertmanager.yml").write_text(json.dumps({"route": route, "receivers": receivers}))
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
-    flags = [f"--config.file={config}", f"--storage.path={tmp_path}", f"--web.listen-address={address}"]
-    with subprocess.Popen([program, *flags, "--cluster.listen-address="], stderr=subprocess.DEVNULL) as process:
-        try:
-            with httpx.Client(transport=httpx.HTTPTransport(retries=7), base_url=f"http://{address}") as client:
-                eventually(lambda: client.get("/-/ready").is_success)
-                yield client
-        finally:
-            process.kill()
+    flags = [f"--config.file={config}", f"--storage.path={tmp_path}", "--cluster.listen-address="]
+    return start_server(program("alertmanager", "prometheus-alertmanager"), *flags)
 
 
 def now():

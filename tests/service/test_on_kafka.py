@@ -88,10 +88,12 @@ def test_a_console_whose_broker_is_away_says_so_refuses_posts_and_recovers(serve
             refusal = console.http.post("/api/posts", json=POSTS)
             assert (refusal.status_code, "Kafka does not answer" in refusal.text) == (503, True)
             eventually(lambda: console.http.get("/readyz").status_code == 503)
-        assert "Kafka does not answer" in console.get("status")["problems"][0]
+        status = console.get("status")
+        assert (status["state"], "Kafka does not answer" in status["problems"][0]) == ("blocked", True)
+        assert "Feed held up" in console.http.get("/").text
         own.start()
         eventually(lambda: console.http.get("/readyz").is_success)
-        assert console.get("status")["problems"] == []
+        eventually(lambda: console.get("status")["problems"] == [])
         assert console.http.post("/api/posts", json=POSTS).json()["accepted"] == 3
         assert console.stop() == 0
 

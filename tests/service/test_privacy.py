@@ -66,9 +66,7 @@ def test_expired_text_leaves_the_file_its_log_and_the_index_while_facts_stay(sam
     texts = [f"{chance.choice([PROTEST, NEUTRAL])} {mark} {'.' * chance.randrange(900)}" for mark in marks]
     alerts = []
     for start in range(0, len(texts), 50):
-        alerts += api.send(
-            *(post(text, f"old{hash(text)}", url="https://example.org/old-link") for text in texts[start : start + 50])
-        )
+        alerts += api.send(*(post(text, url="https://example.org/old-link") for text in texts[start : start + 50]))
     api.http.post("/api/posts", json=post("a dead letter's words", "bad", "no time"))
     event, cutoff = api.events()[0], time.time()
     api.send(post(MAHFIL, "young"))

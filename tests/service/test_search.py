@@ -59,8 +59,9 @@ def test_the_ends_of_the_calendar_still_give_a_page(loaded, day):
     assert loaded.http.get("/", params={"from": day}).status_code == 200
 
 
-def test_an_old_archive_opens_on_its_own_days_whatever_one_stray_date_says(loaded):
+def test_an_old_archive_opens_on_its_own_days_whatever_a_stray_date_or_a_report_says(loaded):
     loaded.send(post(STRIKE, "stray", "2199-01-01T10:00:00+06:00"))
+    loaded.triage("report", text="kal dekha hobe mathe", label="protesting", date="2026-03-11")
     page = loaded.http.get("/").text
     assert "as of Tue 10 Mar 2026" in page
     assert loaded.event_of("p")["id"] in page

@@ -1,4 +1,5 @@
 import datetime as dt
+import time
 from contextlib import closing
 
 import msgspec
@@ -11,9 +12,12 @@ from detectors.records import Event
 from stream.store.cards import refresh_cards
 from stream.store.corrections import corrections
 from stream.store.events import add_events
+from stream.store.expiry import expire
 from tests.fixtures.service import MAHFIL, NEUTRAL, PROTEST, STRIKE, InProcess, post
 
 POSTS = [post(PROTEST, "p1"), post(PROTEST + "!", "p2"), post(STRIKE, "s"), post(MAHFIL, "m")]
+SAME_PROTEST = "শাহবাগে কোটা সংস্কারের দাবিতে শিক্ষার্থীদের বিক্ষোভ মিছিল ও সমাবেশ"
+CALLED_OFF = f"আগামীকাল {SAME_PROTEST} বাতিল করা হয়েছে"
 
 
 @pytest.fixture
@@ -92,6 +96,46 @@ def test_a_correction_outlasts_later_revisions_which_still_change_the_rest(api, 
     assert [found["id"] for found in api.events(q="paltan")] == [ids["p1"]]
 
 
+def test_a_cancellation_after_a_status_correction_counts_and_a_repeated_invitation_does_not(api, ids):
+    api.triage("correct", event=ids["p1"], status="ongoing", place="Paltan")
+    api.triage("acknowledge", event=ids["p1"])
+    api.send(post(PROTEST + " হবে", "again"))
+    assert api.event_of("again")["status"] == "ongoing"
+    api.send(post(CALLED_OFF, "off"))
+    assert [api.event_of("p1")[name] for name in ("status", "place", "state")] == ["cancelled", "Paltan", "changed"]
+
+
+def test_a_corrected_cancellation_stays_corrected_for_its_copies_but_not_for_a_new_one(api, ids):
+    api.send(post(CALLED_OFF, "off"))
+    api.triage("correct", event=ids["p1"], status="announced")
+    api.send(post(CALLED_OFF, "a copy"))
+    assert api.event_of("a copy")["status"] == "announced"
+    api.send(post(CALLED_OFF.replace("বাতিল", "স্থগিত"), "new"))
+    assert api.event_of("p1")["status"] == "cancelled"
+    expire(api.database, time.time() + 1)
+    assert api.event_of("p1")["status"] == "cancelled"
+
+
+def test_a_cancellation_that_is_merged_in_after_a_status_correction_counts(api, ids):
+    api.triage("correct", event=ids["s"], status="ongoing")
+    api.send(post(CALLED_OFF, "off"))
+    api.triage("merge", event=ids["p1"], into=ids["s"])
+    assert api.event_of("s")["status"] == "cancelled"
+
+
+def test_a_postponement_after_a_date_correction_counts(api, ids):
+    api.triage("correct", event=ids["p1"], date="2026-03-12", time="17:00")
+    api.send(post(f"{SAME_PROTEST} পিছিয়ে ১৫ মার্চ করা হয়েছে", "moved"))
+    assert (api.event_of("p1")["date"], api.event_of("p1")["time"]) == ("2026-03-15", None)
+
+
+def test_an_ongoing_event_stays_on_the_day_of_its_latest_post_when_it_is_corrected(api, ids):
+    revise(api, "p1", status="ongoing", date=dt.date(2026, 3, 1))
+    revision = api.event_of("p1")["revision"]
+    api.triage("correct", event=ids["p1"], place="Paltan")
+    assert (api.event_of("p1")["day"], api.event_of("p1")["revision"]) == ("2026-03-10", revision + 1)
+
+
 def test_an_acknowledged_event_asks_for_attention_only_when_its_facts_change(api, ids):
     api.triage("acknowledge", event=ids["p1"], comment="Seen")
     api.triage("correct", event=ids["p1"], time="17:00")
@@ -168,6 +212,14 @@ def test_an_unsure_post_waits_in_the_queue_until_it_is_confirmed_or_turned_down(
     assert [one.label for one in corrections(api.database.path)] == ["protesting", "neutral"]
 
 
+def test_labelling_a_card_takes_its_unsure_posts_out_of_the_queue(api, default_pipeline, monkeypatch):
+    detect = default_pipeline.detect
+    monkeypatch.setattr(default_pipeline, "detect", lambda posts: [replace(one, unsure=True) for one in detect(posts)])
+    _, strike = api.send(post(PROTEST, "p/1"), post(STRIKE, "s"))
+    api.triage("correct", event=api.event_of("p/1")["id"], label="neutral")
+    assert api.get("review")["alerts"] == [strike]
+
+
 def test_a_reported_event_shows_its_post_and_its_decision_holds_no_text(api):
     decision = api.triage("report", text="kal dekha hobe mathe", label="religious", district="Feni", date="2026-03-11")
     card = api.get(f"events/{decision['event']}")
@@ -183,6 +235,8 @@ def test_a_reported_event_shows_its_post_and_its_decision_holds_no_text(api):
         ({"action": "correct"}, 400),
         ({"action": "correct", "district": "Gotham"}, 400),
         ({"action": "correct", "date": "9999-12-31"}, 400),
+        ({"action": "correct", "place": "  "}, 400),
+        ({"action": "dismiss", "comment": "@abc " * 400}, 400),
         ({"action": "correct", "lable": "neutral"}, 400),
         ({"action": "split", "posts": ["nothing"]}, 400),
         ({"action": "merge", "into": "nothing"}, 404),
