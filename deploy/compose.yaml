@@ -22,6 +22,16 @@ x-settings: &settings
   GHOTONA_KAFKA: kafka:19092
   GHOTONA_RETENTION_DAYS: "30"
 
+# How a worker or the trainer is watched.
+x-metrics: &metrics
+  GHOTONA_METRICS_HOST: 0.0.0.0
+  GHOTONA_METRICS_PORT: "9108"
+  GHOTONA_METRICS_TOKEN: ${GHOTONA_METRICS_TOKEN:?Run make deploy/.env}
+
+x-ready: &ready
+  test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:9108/readyz')"]
+  start_period: 1m
+
 services:
   kafka:
     <<: *service
@@ -53,20 +63,17 @@ services:
     command: [worker]
     deploy: {replicas: 2}
     environment:
-      <<: *settings
+      <<: [*settings, *metrics]
       GHOTONA_HOME: /tmp/ghotona # all its state is in Kafka
-      GHOTONA_METRICS_HOST: 0.0.0.0
-      GHOTONA_METRICS_PORT: "9108"
-      GHOTONA_METRICS_TOKEN: ${GHOTONA_METRICS_TOKEN:?Run make deploy/.env}
-    healthcheck:
-      test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:9108/readyz')"]
-      start_period: 1m
+    healthcheck: *ready
 
   trainer:
     <<: *ghotona
     command: [train, --watch]
     stop_grace_period: 2m # it finishes a run
-    environment: *settings
+    environment:
+      <<: [*settings, *metrics]
+    healthcheck: *ready
     volumes: ["trainer:/data"]
 
   console:

@@ -7,7 +7,7 @@ import numpy as np
 
 from detectors.features import Lexicons
 from detectors.modelfile import ModelFile
-from detectors.models import open_model
+from detectors.models import SHIPPED, open_model
 from detectors.pipeline import Pipeline
 from detectors.records import LabelledPost
 from lexicons.arrays import Flags
@@ -42,13 +42,16 @@ class Fitter:
     def __post_init__(self) -> None:
         self._lexicons = Lexicons(self.own)
 
-    def default(self, posts: Sequence[LabelledPost], pull: float) -> ModelFile:
+    def default(self, posts: Sequence[LabelledPost], pull: float = PULLS[0]) -> ModelFile:
         parent = self.parents.get("default")
         posts = posts if parent else [*rehearsal_posts(), *posts]
         model = refresh(parent, posts, self.own, pull) if parent else fit_default(posts, self._lexicons, "")
         return self._stamped(model, self.name, parent, posts)
 
-    def paper(self, algorithm: str, posts: Sequence[LabelledPost]) -> ModelFile:
+    def papers(self, posts: Sequence[LabelledPost]) -> dict[str, ModelFile]:
+        return {algorithm: self._paper(algorithm, posts) for algorithm in SHIPPED[1:]}
+
+    def _paper(self, algorithm: str, posts: Sequence[LabelledPost]) -> ModelFile:
         parent = self.parents.get(algorithm)
         if parent:  # its counts hold the posts that it has seen
             seen = was_trained_on(parent, [post.text for post in posts])

@@ -3,6 +3,7 @@
 models/promoted.json     the promoted versions, the one in force last
 models/v3/version.json   its data, lexicons and scores
 models/v3/default.npz    and paper-bnb.npz, paper-svm.npz, paper-dt.npz
+models/v3/base/          the same models without any correction, if v3 has learned one
 """
 
 import datetime as dt
@@ -24,7 +25,8 @@ FORMAT_VERSION = 1
 ORIGINAL = "shipped"
 # Every version's record stays. Its models stay while it is among this many of the newest, or of the last promoted.
 KEPT = 10
-_VERSION = re.compile(rf"(v[1-9]\d*|{ORIGINAL})(?:/({'|'.join(SHIPPED)}))?")
+BASE = "base"
+_VERSION = re.compile(rf"(v[1-9]\d*(?:/{BASE})?|{ORIGINAL})(?:/({'|'.join(SHIPPED)}))?")
 
 Stored = TypeVar("Stored", "Version", "_Promoted")
 # Sends a model's file to the workers of other machines.
@@ -40,12 +42,11 @@ class Source(msgspec.Struct):
 
 
 class Version(msgspec.Struct, kw_only=True):
-    """`base` is the last version that learned from files: without a withdrawn correction, training starts there."""
+    """`corrections` has a number for each that it learned, itself or through its parent."""
 
     name: str
     created_at: dt.datetime
     parent: str | None
-    base: str
     compared_with: str
     passed: bool
     reason: str
@@ -84,6 +85,9 @@ class Registry:
         path = self.folder / name / "version.json"
         return _read(path, Version) if _VERSION.fullmatch(name) and path.exists() else None
 
+    def latest(self) -> Version | None:
+        return self.version([ORIGINAL, *self.names()][-1])
+
     def next_name(self) -> str:
         return f"v{max((int(name[1:]) for name in self.names()), default=0) + 1}"
 
@@ -117,14 +121,13 @@ class Registry:
 
     def add(self, version: Version, models: Mapping[str, ModelFile]) -> None:
         """The record comes last: a folder without one is no version, and the next to be trained overwrites it."""
-        (folder := self.folder / version.name).mkdir(exist_ok=True)
+        folder = self.folder / version.name
         for kind, model in models.items():
-            write_whole(folder / f"{kind}.npz", model.to_bytes())
+            (path := folder / f"{kind}.npz").parent.mkdir(parents=True, exist_ok=True)
+            write_whole(path, model.to_bytes())
         write_whole(folder / "version.json", msgspec.json.format(msgspec.json.encode(version)))
-        promoted = self.history()[-KEPT:]
-        bases = [record.base for record in map(self.version, promoted) if record]
-        for name in set(self.names()[:-KEPT]) - {*promoted, *bases}:
-            for path in (self.folder / name).glob("*.npz"):
+        for name in set(self.names()[:-KEPT]) - {*self.history()[-KEPT:]}:
+            for path in list((self.folder / name).rglob("*.npz")):
                 path.unlink()
 
     def discard(self, name: str) -> None:

@@ -8,15 +8,14 @@ import msgspec
 
 from detectors.default_model import DefaultModel
 from detectors.modelfile import ModelFile
-from detectors.models import SHIPPED, open_model
+from detectors.models import SHIPPED, open_model, shipped_path
 from detectors.pipeline import Pipeline
 from lexicons.errors import GhotonaError
 from lexicons.files import OwnLexicons
 from trainer.bundled import gate_posts
 from trainer.candidates import Fitter, answers, fit_and_judge
-from trainer.fingerprints import was_trained_on
 from trainer.material import Material, checksum, marks_of
-from trainer.registry import ORIGINAL, Announce, Registry, Version
+from trainer.registry import BASE, ORIGINAL, Announce, Registry, Version
 
 MAX_POSTS = 200_000
 
@@ -33,7 +32,7 @@ class Trainer:
 
     def has_tried(self, material: Material) -> bool:
         """So that a service neither repeats a refusal nor undoes a rollback."""
-        latest = self.registry.version([ORIGINAL, *self.registry.names()][-1])
+        latest = self.registry.latest()
         if latest is None:
             return not material
         if material.filed:
@@ -59,12 +58,13 @@ class Trainer:
 
     def _fit(self, material: Material) -> tuple[Version, dict[str, ModelFile]]:
         registry, name, posts = self.registry, self.registry.next_name(), material.posts
-        rival, parent = registry.in_force(), self._parent(material)
-        parents, record = self._models_of(parent), registry.version(parent or ORIGINAL)
-        rival_model = ModelFile.load(registry.path("default"))
-        # Going back to before a withdrawn correction must not drop the lexicons promoted since.
-        carrier = rival_model if self.start == "default" else parents.get("default")
-        carried = carrier.meta.get("lexicons", {}) if carrier else {}
+        # A model that has learned a withdrawn correction is neither gone on from, nor a standard to reach.
+        rival = self._without_withdrawn(in_force := registry.in_force(), material)
+        parent = rival if self.start == "default" else self.start and self._without_withdrawn(self.start, material)
+        if rival != in_force:
+            self.say(f"A correction that {in_force} learned has been withdrawn, so {rival} takes its place.")
+        parents, rival_model = self._models_of(parent), ModelFile.load(registry.path(rival))
+        carried = parents["default"].meta.get("lexicons", {}) if parents else {}
         own = carried if material.lexicons is None else material.lexicons
         Pipeline(open_model(rival_model), own)  # a bad entry is reported before the work
 
@@ -74,16 +74,20 @@ class Trainer:
         fitter = Fitter(name, parents, own)
         candidate, verdict = fit_and_judge(fitter, old, new, rival_model, self.say)
         self.say("Fitting the paper's models.")
-        models = {"default": candidate} | {algorithm: fitter.paper(algorithm, posts) for algorithm in SHIPPED[1:]}
-
+        models = {"default": candidate} | fitter.papers(posts)
         scores = {kind: answers(model, gate_posts()).scores() for kind, model in models.items()}
-        files_add = not parents or not was_trained_on(parents["default"], [post.text for post in material.filed]).all()
-        inherited = record.corrections if record else []
+
+        inherited = self._corrections_in(parent)
+        corrections = sorted(inherited if material.corrections is None else marks_of(material.corrections))
+        if corrections:  # the files are not kept, so this is the only time at which they can be learned alone
+            base = Fitter(f"{name}/{BASE}", self._models_of(f"{parent}/{BASE}") if inherited else parents, own)
+            filed = Material(material.filed).posts
+            without = {"default": base.default(filed)} | base.papers(filed)
+            models |= {f"{BASE}/{kind}": model for kind, model in without.items()}
         return Version(
             name=name,
             created_at=dt.datetime.now(dt.UTC).replace(microsecond=0),
             parent=parent,
-            base=name if files_add else record.base if record else parent or name,
             compared_with=rival,
             passed=verdict.passed,
             reason=verdict.reason,
@@ -92,34 +96,28 @@ class Trainer:
             checks=msgspec.to_builtins(verdict.checks),
             scores={kind: {"accuracy": found.accuracy, "event_f1": found.mean_f1} for kind, found in scores.items()},
             still_wrong=int((~answers(candidate, posts).right).sum()),
-            corrections=inherited if material.corrections is None else sorted(marks_of(material.corrections)),
+            corrections=corrections,
             inputs=material.digest,
         ), models
 
-    def _parent(self, material: Material) -> str | None:
-        if self.start != "default":
-            return self.start
-        name = self.registry.in_force()
-        record = self.registry.version(name)
-        if record and material.corrections is not None and set(record.corrections) - {*marks_of(material.corrections)}:
-            self.say(f"A correction that {name} learned has been withdrawn, so training starts from {record.base}.")
-            return record.base
-        return name
+    def _without_withdrawn(self, name: str, material: Material) -> str:
+        withdrawn = material.corrections is not None and self._corrections_in(name) - {*marks_of(material.corrections)}
+        return f"{name}/{BASE}" if withdrawn else name
 
-    def _corrections_in(self, name: str) -> set[int]:
-        record = self.registry.version(name)
+    def _corrections_in(self, name: str | None) -> set[int]:
+        record = self.registry.version(name or ORIGINAL)
         return set(record.corrections) if record else set()
 
     def _models_of(self, parent: str | None) -> dict[str, ModelFile]:
         """A model given by its path has no paper's models of its own, so the shipped ones go with it."""
         if parent is None:
             return {}
-        default = ModelFile.load(self.registry.path(parent))
+        default = ModelFile.load(path := self.registry.path(parent))
         if default.kind != DefaultModel.KIND:
             raise GhotonaError(f"Training refits the paper's models too, and cannot start from {parent}. Omit --model.")
-        family = parent if self.registry.version(parent) else ORIGINAL
+        is_stored = path.is_relative_to(self.registry.folder)
         return {"default": default} | {
-            kind: ModelFile.load(self.registry.path(f"{family}/{kind}")) for kind in SHIPPED[1:]
+            kind: ModelFile.load(path.with_stem(kind) if is_stored else shipped_path(kind)) for kind in SHIPPED[1:]
         }
 
 

@@ -61,6 +61,7 @@ def operator_panels() -> list[Panel]:
             "CPU", "100% is one core, which is about all that a worker can use.", {"{{instance}}": cpu}, "percentunit"
         ),
         lines("Memory", "Resident, for each worker and the console.", {"{{instance}}": memory}, "bytes"),
+        *_trainer(),
     ]
 
 
@@ -92,6 +93,16 @@ def analyst_panels() -> list[Panel]:
 def _last_post() -> Panel:
     about = "While this is red, quiet charts do not mean a quiet day."
     return figure("Since the last post", about, LAST_POST_AGE, "s", {0: "green", 900: "red"})
+
+
+def _trainer() -> list[Panel]:
+    look = "clamp_min(time() - max(ghotona_trainer_last_look_timestamp_seconds > 0), 0)"
+    refused, runs = "max(ghotona_trainer_last_run_refused)", "sum by (outcome) (ghotona_trainer_runs_total)"
+    return [
+        figure("Since the trainer looked", "For new corrections.", look, "s", {0: "green", 1800: "red"}).span(8),
+        figure("Latest model refused", "`ghotona models list` says why.", refused, "bool_yes_no").span(8),
+        figure("Trainer's runs", "Since it started.", runs, name="{{outcome}}").span(8),
+    ]
 
 
 def _drift() -> timeseries.Panel:

@@ -66,3 +66,17 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The mix of languages and labels changed. Look at the feed's sources and the console's unsure queue.
+
+      - alert: GhotonaTrainerStuck
+        expr: time() - ghotona_trainer_last_look_timestamp_seconds > 600
+        for: 20m
+        labels: {severity: warning}
+        annotations:
+          summary: The trainer fails or hangs, so corrections are not learned. Read its log.
+
+      - alert: GhotonaModelRefused
+        expr: ghotona_trainer_last_run_refused == 1
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: The gate refused the latest model, so corrections are not in use. Run `ghotona models list`.

@@ -20,6 +20,12 @@ scrape_configs:
         port: 9108
         refresh_interval: 10s
 
+  - job_name: ghotona-trainer
+    authorization:
+      credentials_file: /run/secrets/metrics-token
+    static_configs:
+      - targets: ["trainer:9108"]
+
   - job_name: ghotona-console
     authorization:
       credentials_file: /run/secrets/token

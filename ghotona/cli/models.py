@@ -149,7 +149,7 @@ def roll_back(**settings: Any) -> None:
 def describe(version: "Version") -> dict[str, Any]:
     """Without the trainer's own bookkeeping."""
     record: dict[str, Any] = msgspec.to_builtins(version)
-    return {name: value for name, value in record.items() if name not in ("base", "corrections", "inputs", "format")}
+    return {name: value for name, value in record.items() if name not in ("corrections", "inputs", "format")}
 
 
 def print_checks(checks: Sequence[Mapping[str, Any]], before: str, after: str) -> None:

@@ -1,8 +1,6 @@
 """`ghotona train`: the trainer, once or as a service."""
 
 import logging
-import signal
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,16 +13,17 @@ from ghotona.settings.detection import HOME, LEXICONS, MODEL
 from ghotona.settings.input import LABELLED_INPUT, with_input
 from ghotona.settings.kafka import CLUSTER
 from ghotona.settings.trainer import PROMOTE, TRAIN_EVERY
-from ghotona.settings.worker import LOG_LEVEL
+from ghotona.settings.worker import LOG_LEVEL, METRICS_HOST, METRICS_PORT, METRICS_TOKEN
 from lexicons.errors import GhotonaError
 from stream.archives.options import ReadOptions
 
 if TYPE_CHECKING:
-    from trainer.material import Material
     from trainer.registry import Version
     from trainer.training import Trainer
 
 log = logging.getLogger(__name__)
+
+_SERVICE = (TRAIN_EVERY, METRICS_HOST, METRICS_PORT, METRICS_TOKEN, LOG_LEVEL)
 
 
 @click.command("train", short_help="Learn from labelled files and corrections.")
@@ -32,7 +31,7 @@ log = logging.getLogger(__name__)
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Also write the model here.")
 @click.option("--from-scratch", is_flag=True, help="Start from nothing but FILES, corrections and the bundled posts.")
 @click.option("--watch", is_flag=True, help="Keep running, and train whenever corrections or lexicons change.")
-@with_input(HOME, MODEL, LEXICONS, PROMOTE, TRAIN_EVERY, LOG_LEVEL, *CLUSTER, *LABELLED_INPUT)
+@with_input(HOME, MODEL, LEXICONS, PROMOTE, *_SERVICE, *CLUSTER, *LABELLED_INPUT)
 def command(
     files: tuple[Path, ...], output: Path | None, from_scratch: bool, watch: bool, options: ReadOptions, **settings: Any
 ) -> None:
@@ -40,6 +39,7 @@ def command(
 
     FILES need a text and a label column. The result is a new version, promoted only if it is no worse on posts
     that it has not seen. With --kafka, corrections come from their topic and a promoted model goes to every worker.
+    With --watch it serves /metrics, /healthz and /readyz.
 
     \b
     Examples:
@@ -67,7 +67,9 @@ def command(
         labelled = reading.labelled()
         material = gather()
         if watch:
-            _serve(trainer, gather, settings)
+            from ghotona.trainer_service import TrainerService
+
+            TrainerService(trainer, gather).serve(settings)
             return
         if not (material or from_scratch) and (files or trainer.has_tried(material) or not registry.history()):
             raise GhotonaError(
@@ -86,7 +88,8 @@ def command(
 
 
 def _report(trainer: "Trainer", version: "Version", posts: int) -> None:
-    name, promoted = version.name, trainer.registry.in_force() == version.name
+    name, in_force = version.name, trainer.registry.in_force()
+    promoted = in_force == name
     if on_terminal():
         print_checks(version.checks, version.compared_with, name)
         rows = [(kind, *scores.values()) for kind, scores in version.scores.items()]
@@ -97,29 +100,7 @@ def _report(trainer: "Trainer", version: "Version", posts: int) -> None:
         f"Trained {name} from {version.parent or 'nothing'} on {posts:,} posts; it gets {version.still_wrong:,} wrong."
     )
     if promoted:
-        note(f"Promoted {name} over {version.compared_with}. {version.reason} `ghotona models rollback` undoes this.")
+        note(f"Promoted {name}. {version.reason} `ghotona models rollback` undoes this.")
     else:
-        note(f"Did not promote {name}: {version.compared_with} stays in force. {version.reason}")
+        note(f"Did not promote {name}: {in_force} stays in force. {version.reason}")
         note(f"To use it all the same: ghotona models promote {name}")
-
-
-def _serve(trainer: "Trainer", gather: Callable[[], "Material"], settings: dict[str, Any]) -> None:
-    """Until Ctrl-C or SIGTERM, which let a run finish. A failure is logged, and tried again."""
-    from stream.logs import configure_logs
-    from stream.service.chores import Chores
-
-    def train_if_changed() -> None:
-        if not trainer.has_tried(material := gather()):
-            version = trainer.train(material)
-            outcome = "Promoted" if trainer.registry.in_force() == version.name else "Did not promote"
-            level = logging.INFO if version.passed else logging.WARNING
-            log.log(level, f"{outcome} a version", extra={"model": version.name, "reason": version.reason})
-
-    configure_logs(settings["log_level"])
-    chores = Chores()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: chores.stop.set())
-    log.info("Started", extra={"model": trainer.registry.in_force()})
-    chores.repeat("trainer", train_if_changed, settings["train_every"])
-    chores.stop.wait()
-    chores.close()

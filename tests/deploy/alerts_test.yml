@@ -119,6 +119,17 @@ tests:
       - {expr: *drift, eval_time: 65m, exp_samples: *fires}
       - {expr: *drift, eval_time: 95m}
 
+  - name: A trainer that stops looking is reported, and so is a refusal that lasts
+    interval: 1m
+    input_series:
+      - {series: 'ghotona_trainer_last_look_timestamp_seconds{job="t"}', values: 0+60x40 2400x60}
+      - {series: 'ghotona_trainer_last_run_refused{job="t"}', values: 1x9 0x9 1x80}
+    promql_expr_test:
+      - {expr: &stuck 'count(ALERTS{alertname="GhotonaTrainerStuck", alertstate="firing"})', eval_time: 65m}
+      - {expr: *stuck, eval_time: 72m, exp_samples: *fires}
+      - {expr: &refused 'count(ALERTS{alertname="GhotonaModelRefused", alertstate="firing"})', eval_time: 70m}
+      - {expr: *refused, eval_time: 85m, exp_samples: *fires}
+
   - name: A worker that has only just begun gives no figure for drift, rather than 0
     interval: 1m
     input_series:

@@ -105,13 +105,15 @@ def test_both_mount_the_monitoring_files_at_the_same_paths():
 
 
 def test_prometheus_has_the_ports_and_tokens_of_the_services():
-    worker, console = read_yaml("prometheus/prometheus.yml")["scrape_configs"]
+    worker, trainer, console = read_yaml("prometheus/prometheus.yml")["scrape_configs"]
     for where in (in_compose, in_kubernetes):
         assert worker["dns_sd_configs"][0]["port"] == int(where("worker")[1]["GHOTONA_METRICS_PORT"])
+        assert trainer["static_configs"] == [{"targets": [f"trainer:{where('trainer')[1]['GHOTONA_METRICS_PORT']}"]}]
     default_port = main.get_command(None, "console").make_context("console", []).params["port"]
     assert console["static_configs"] == [{"targets": [f"console:{default_port}"]}]
     [mounted] = [volume["secret"]["items"] for volume in PODS["prometheus"]["volumes"] if "secret" in volume]
-    for job, variable in ((worker, "GHOTONA_METRICS_TOKEN"), (console, "GHOTONA_TOKEN")):
+    for job in (worker, trainer, console):
+        variable = "GHOTONA_TOKEN" if job is console else "GHOTONA_METRICS_TOKEN"
         file = job["authorization"]["credentials_file"].removeprefix("/run/secrets/")
         assert COMPOSE["secrets"][file] == {"environment": variable}
         assert {"key": variable, "path": file} in mounted

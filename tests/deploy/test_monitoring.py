@@ -19,6 +19,7 @@ QUERIES = [
     for panel in json.loads(path.read_text())["panels"]
     for target in panel["targets"]
 ]
+OF_THE_TRAINER = {"Since the trainer looked", "Latest model refused", "Trainer's runs"}
 
 
 def ask(prometheus, target, window="10m"):
@@ -52,10 +53,11 @@ def send(cluster, partition, posts):
 
 
 def test_every_panel_has_data_counts_are_exact_over_a_restart_and_dead_workers_show_as_no_data(
-    cluster, kafka_flags, start_worker, settle, serve, start_prometheus, stack_alertmanager, tmp_path
+    cluster, kafka_flags, start_worker, start_trainer, settle, serve, start_prometheus, stack_alertmanager, tmp_path
 ):
     flags = ["--metrics-token", TOKENS["metrics-token"]]
     workers = [start_worker(*flags), start_worker(*flags)]
+    trainer = start_trainer(*flags)  # not on Kafka, where it would learn the correction and change the model
     notify = ["--alertmanager", stack_alertmanager.base_url]
     console = serve(*kafka_flags, *notify, command="console", GHOTONA_TOKEN=TOKENS["token"])
     console.http.headers["Authorization"] = f"Bearer {TOKENS['token']}"
@@ -68,9 +70,9 @@ def test_every_panel_has_data_counts_are_exact_over_a_restart_and_dead_workers_s
     console.triage("report", text="kal dekha hobe mathe", label="protesting")
     settle()
     ports = {"ghotona-worker": [worker.port for worker in workers], "ghotona-console": [httpx.URL(console.url).port]}
-    prometheus = start_prometheus(ports)
+    prometheus = start_prometheus(ports | {"ghotona-trainer": [trainer.base_url.port]})
     expected = {
-        **{"Workers": 2, "Workers on each model": 2, "Partitions being read": 4, "Lag, in records": 0},
+        **{"Workers": 2, "Workers on each model": 2, "Partitions being read": 6, "Lag, in records": 0},
         **{"Posts read": 5002, "Posts by language": 5002, "Posts about gatherings": 2, "New events": 2},
         **{"Dead letters in this range": 2, "Dead letters by reason": 2, "Corrections": 1},
     }
@@ -97,6 +99,7 @@ def test_every_panel_has_data_counts_are_exact_over_a_restart_and_dead_workers_s
         "Memory",
         "Corrections",
         "Corrections by label",
+        *OF_THE_TRAINER,
     }
     an_hour_back = {"Unsure, over the hour before"}
     eventually(lambda: set(with_data(prometheus, "3s")) == known_without_workers | an_hour_back)
@@ -109,7 +112,7 @@ def test_every_panel_has_data_counts_are_exact_over_a_restart_and_dead_workers_s
         shows(prometheus, expected)
 
 
-def test_the_embedded_runner_fills_every_panel_but_those_of_kafka(serve, start_prometheus):
+def test_the_embedded_runner_fills_every_panel_but_those_of_kafka_and_the_trainer(serve, start_prometheus):
     service = serve()
     service.send(post(PROTEST), *(post(NEUTRAL, f"n{number}") for number in range(5000)))
     service.triage("report", text="kal dekha hobe mathe", label="protesting")
@@ -118,4 +121,4 @@ def test_the_embedded_runner_fills_every_panel_but_those_of_kafka(serve, start_p
     shows(prometheus, expected)
     service.send(post(MAHFIL))
     of_kafka = {"Lag, in records", "Lag by stage, in records", "Partitions being read"}
-    eventually(lambda: {title for title, _ in QUERIES} - set(with_data(prometheus)) == of_kafka)
+    eventually(lambda: {title for title, _ in QUERIES} - set(with_data(prometheus)) == of_kafka | OF_THE_TRAINER)

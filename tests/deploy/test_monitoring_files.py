@@ -3,6 +3,7 @@ import subprocess
 from pathlib import Path
 
 from deploy.grafana.generate import FOLDER, dashboards
+from ghotona.trainer_service import TrainerService
 from stream.metrics import Metrics
 from tests.fixtures.deploy import DEPLOY, program, read_yaml
 
@@ -31,6 +32,7 @@ def test_every_alert_is_tested_and_documented():
 def test_the_rules_name_only_metrics_that_the_product_exports():
     metrics = Metrics()
     metrics.set_lag("detection", {0: 0})
-    exported = {sample.name for family in metrics.registry.collect() for sample in family.samples}
+    families = [*metrics.registry.collect(), *TrainerService(None, None).metrics.collect()]
+    exported = {sample.name for family in families for sample in family.samples}
     rules = "".join(path.read_text() for path in (DEPLOY / "prometheus").iterdir())
     assert set(re.findall(r"(?<!:)\bghotona_\w+", rules)) <= exported

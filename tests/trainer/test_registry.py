@@ -6,16 +6,17 @@ from detectors.modelfile import ModelFile
 from detectors.models import shipped_path
 from ghotona.loading import PromotedPipeline, open_pipeline
 from lexicons.errors import GhotonaError
+from tests.fixtures.service import eventually
 from trainer.registry import KEPT, Registry, Version
 
 
-def add(registry):
+def add(registry, passed=True):
     """A version whose model is a small one under a new name."""
     name, model = registry.next_name(), ModelFile.load(shipped_path("paper-bnb"))
     model.meta["name"] = name
     empty = {"data": [], "lexicons": {}, "checks": [], "scores": {}, "still_wrong": 0, "corrections": [], "inputs": ""}
-    names = dict.fromkeys(("parent", "base", "compared_with"), "shipped")
-    version = Version(name=name, created_at=dt.datetime.now(dt.UTC), passed=True, reason="", **names, **empty)
+    names = dict.fromkeys(("parent", "compared_with"), "shipped")
+    version = Version(name=name, created_at=dt.datetime.now(dt.UTC), passed=passed, reason="", **names, **empty)
     with registry.changing():
         registry.add(version, {"default": model})
     return name
@@ -55,6 +56,18 @@ def test_a_promotion_that_cannot_be_announced_changes_nothing(tmp_path):
     with pytest.raises(GhotonaError, match="No broker"):
         registry.promote(add(registry), unreachable)
     assert registry.in_force() == "shipped"
+
+
+def test_the_trainer_service_tells_of_an_earlier_refusal_and_is_not_ready_while_it_fails(start_trainer, tmp_path):
+    add(Registry(tmp_path / "home"), passed=False)
+    trainer = start_trainer()
+    eventually(lambda: "ghotona_trainer_last_run_refused 1.0" in trainer.get("/metrics").text)
+    assert trainer.get("/readyz").status_code == 200
+    (database := tmp_path / "home" / "ghotona.db").write_text("damaged" * 1000)
+    eventually(lambda: trainer.get("/readyz").status_code == 503)
+    assert trainer.get("/healthz").status_code == 200
+    database.unlink()
+    eventually(lambda: trainer.get("/readyz").status_code == 200)
 
 
 def test_old_models_go_but_their_records_and_the_promoted_stay(tmp_path):

@@ -3,12 +3,13 @@ import pytest
 from msgspec.structs import replace
 
 from detectors.modelfile import ModelFile
-from detectors.models import shipped_path
+from detectors.models import SHIPPED, shipped_path
 from detectors.records import LABELS, LabelledPost
 from ghotona import Detector
 from tests.fixtures.training import CALL, LIKE_THE_CALL, calls
 from trainer.bundled import gate_posts, rehearsal_posts
 from trainer.candidates import answers
+from trainer.fingerprints import was_trained_on
 from trainer.fitting.refresh import refresh
 from trainer.gate import compare
 from trainer.material import Material
@@ -70,10 +71,27 @@ def test_a_withdrawn_correction_is_unlearned_and_a_rollback_is_not_undone(tmp_pa
     assert trainer.has_tried(Material(corrections=[])) and not trainer.has_tried(corrected)
     assert trainer.train(corrected).passed
     version = trainer.train(Material(corrections=[]))
-    assert version.parent == "shipped"
+    assert version.parent == "v1/base"
     assert Detector(version.name, home=tmp_path).detect(CALL)[0].label != "protesting"
     trainer.registry.roll_back()
     assert trainer.has_tried(Material(corrections=[]))
+
+
+@pytest.mark.parametrize("file_comes_later", [False, True])
+def test_a_withdrawn_correction_is_unlearned_and_a_file_learned_with_it_is_kept(file_comes_later, tmp_path):
+    def labels():
+        return [alert.label for alert in Detector(home=tmp_path).detect([PROTEST, calls(1, skip=40)[0].text])]
+
+    trainer, corrections = Trainer(Registry(tmp_path)), [LabelledPost(text=PROTEST, label="neutral")]
+    if file_comes_later:
+        trainer.train(Material(corrections=corrections))
+    trainer.train(Material(calls(28), corrections))
+    assert labels() == ["neutral", "protesting"]
+    name = trainer.train(Material(corrections=[])).name
+    assert labels() == ["protesting", "protesting"]
+    for kind in SHIPPED:
+        model = ModelFile.load(trainer.registry.path(f"{name}/{kind}"))
+        assert was_trained_on(model, [PROTEST, calls(1)[0].text]).tolist() == [False, True]
 
 
 def test_a_promoted_lexicon_travels_in_the_model_and_a_bad_one_is_named(ghotona_at_home, tmp_path):
@@ -117,7 +135,7 @@ def test_a_withdrawn_correction_keeps_the_lexicons_promoted_since(tmp_path):
     trainer, own = Trainer(Registry(tmp_path)), {"places.tsv": "# none yet\n"}
     assert trainer.train(Material(corrections=calls(1), lexicons=own)).passed
     after = trainer.train(Material(corrections=[]))
-    assert (after.parent, list(after.lexicons)) == ("shipped", ["places.tsv"])
+    assert (after.parent, list(after.lexicons)) == ("v1/base", ["places.tsv"])
 
 
 def test_the_service_does_not_repeat_a_run_by_hand(tmp_path):

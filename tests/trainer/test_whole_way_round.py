@@ -1,11 +1,7 @@
 """A wrong alert is corrected through the API, the trainer promotes a model, and what is running takes it up."""
 
-import subprocess
-from contextlib import contextmanager
-
 import msgspec
 
-from deploy.kafka.rig import GHOTONA
 from stream.kafka import topics
 from stream.kafka.reading import read_all
 from tests.fixtures.service import eventually, post
@@ -14,21 +10,15 @@ WRONG = "আগামীকাল সকালে পৌরসভার সা�
 NEXT = "শুক্রবার সকালে পৌরসভার সামনে কবুতর পালকদের মানববন্ধন ও বিক্ষোভ হবে"
 
 
-@contextmanager
-def trainer_service(home, *flags):
-    command = [*GHOTONA, "train", "--watch", "--train-every=0.3", "--home", home, *flags]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            yield
-        finally:
-            process.terminate()
-            log = process.communicate()[1]
-            print(log)
-    assert process.returncode == 0 and "Promoted a version" in log and "কবুতর" not in log
+def stop_after_a_promotion(trainer):
+    eventually(lambda: 'ghotona_trainer_runs_total{outcome="promoted"} 1.0' in trainer.get("/metrics").text)
+    trainer.process.terminate()
+    assert trainer.process.wait(60) == 0
+    assert "Promoted a version" in trainer.log.read_text() and "কবুতর" not in trainer.log.read_text()
 
 
 def test_on_kafka_the_running_worker_labels_the_next_such_post_rightly(
-    cluster, kafka_flags, start_worker, serve, ghotona_at_home, tmp_path
+    cluster, kafka_flags, start_worker, start_trainer, serve, ghotona_at_home, tmp_path
 ):
     def alert_for(text, id_):
         console.http.post("/api/posts", json=[post(text, id_)]).raise_for_status()
@@ -40,12 +30,13 @@ def test_on_kafka_the_running_worker_labels_the_next_such_post_rightly(
 
     worker = start_worker("--home", tmp_path / "another machine")
     console = serve(*kafka_flags, command="console", home="console")
-    with trainer_service(tmp_path / "home", *kafka_flags):
-        assert alert_for(WRONG, "wrong")["label"] == "protesting"
-        [event] = eventually(lambda: [one for one in console.events(state="all") if one["post_ids"]])
-        eventually(lambda: console.get(f"events/{event['id']}")["posts"])
-        console.triage("correct", event=event["id"], label="neutral")
-        eventually(lambda: 'model="v1"' in (worker.get("/metrics") or ""), 180)
+    trainer = start_trainer(*kafka_flags)
+    assert alert_for(WRONG, "wrong")["label"] == "protesting"
+    [event] = eventually(lambda: [one for one in console.events(state="all") if one["post_ids"]])
+    eventually(lambda: console.get(f"events/{event['id']}")["posts"])
+    console.triage("correct", event=event["id"], label="neutral")
+    eventually(lambda: 'model="v1"' in (worker.get("/metrics") or ""), 180)
+    stop_after_a_promotion(trainer)
     alert = alert_for(NEXT, "next")
     assert (alert["label"], alert["model"]) == ("neutral", "v1")
 
@@ -54,11 +45,11 @@ def test_on_kafka_the_running_worker_labels_the_next_such_post_rightly(
     assert alert_for(NEXT, "after the rollback")["label"] == "protesting"
 
 
-def test_the_embedded_service_takes_up_the_promoted_model_without_a_restart(serve, tmp_path):
-    service = serve()
-    with trainer_service(tmp_path / "home"):
-        assert service.send(post(WRONG, "wrong"))[0]["label"] == "protesting"
-        service.triage("correct", event=service.event_of("wrong")["id"], label="neutral")
-        eventually(lambda: service.get("status")["model"] == "v1", 180)
+def test_the_embedded_service_takes_up_the_promoted_model_without_a_restart(serve, start_trainer):
+    service, trainer = serve(), start_trainer()
+    assert service.send(post(WRONG, "wrong"))[0]["label"] == "protesting"
+    service.triage("correct", event=service.event_of("wrong")["id"], label="neutral")
+    eventually(lambda: service.get("status")["model"] == "v1", 180)
+    stop_after_a_promotion(trainer)
     [alert] = service.send(post(NEXT, "next"))
     assert (alert["label"], alert["model"]) == ("neutral", "v1")
