@@ -54,6 +54,7 @@ class Gathering(msgspec.Struct, tag="event"):
         if seen := [time.astimezone(DHAKA) for time in (event.first_seen, event.last_seen, clues.posted) if time]:
             event.first_seen, event.last_seen = min(seen), max(seen)
             self.days = (event.first_seen.toordinal(), event.last_seen.toordinal())
+        event.district = event.district or clues.alert.district
         if clues.wording not in self.wordings:
             self._learn(clues)
 

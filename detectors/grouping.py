@@ -14,11 +14,10 @@ from detectors.records import Alert, Event
 from lexicons.errors import GhotonaError
 
 STATE_VERSION = 1
-# There are at most 3 labels x 66 districts of keys, so a bound for each key bounds the whole.
+# There are 3 labels x 64 keys, so a bound for each key bounds the whole.
 MAX_OPEN_EVENTS = 120
-MAX_OPEN_EVENTS_IF_BUSY = 1500
-_UNKNOWN = "unknown"
-_BUSY_KEYS = tuple(district or _UNKNOWN for district in BUSY_DISTRICTS)
+MAX_OPEN_EVENTS_IF_BUSY = 4500
+_BUSY = "busy"
 
 
 class StateRecord(msgspec.Struct, frozen=True):
@@ -40,8 +39,11 @@ class Changes(msgspec.Struct):
 
 
 def grouping_key(alert: Alert) -> str:
-    """Alerts can share an event only if they share this."""
-    return f"{alert.label}:{alert.district or _UNKNOWN}"
+    """Alerts can share an event only if they share this.
+
+    A story that needs no place named is most often from Dhaka or abroad, so those share a key with no district.
+    """
+    return f"{alert.label}:{_BUSY if alert.district in BUSY_DISTRICTS else alert.district}"
 
 
 def key_of(record_id: str) -> str:
@@ -55,11 +57,14 @@ class Grouper:
 
     def add(self, alerts: Sequence[Alert]) -> Changes:
         """Group a batch. Alerts that tell of no event are passed over."""
+        alerts = [alert for alert in alerts if alert.is_event]
+        return self.add_clues(read_clues(alerts) if alerts else ())
+
+    def add_clues(self, batch: Iterable[Clues]) -> Changes:
         events: dict[str, Event] = {}
         memberships: dict[str, str] = {}
         parts: dict[str, Gathering | Page | None] = {}
-        alerts = [alert for alert in alerts if alert.is_event]
-        for clues in read_clues(alerts) if alerts else ():
+        for clues in batch:
             state = self._state(grouping_key(clues.alert))
             fingerprint = xxh3_64_digest(clues.alert.key.encode(errors="surrogatepass"))
             event_id = state.event_of(fingerprint)
@@ -98,7 +103,7 @@ class _KeyState:
     def __init__(self, key: str) -> None:
         self.key = key
         self.ledger = Ledger()
-        self.open = OpenEvents(MAX_OPEN_EVENTS_IF_BUSY if key.endswith(_BUSY_KEYS) else MAX_OPEN_EVENTS)
+        self.open = OpenEvents(MAX_OPEN_EVENTS_IF_BUSY if key.endswith(_BUSY) else MAX_OPEN_EVENTS)
 
     def event_of(self, fingerprint: bytes) -> str | None:
         """An event's id is the fingerprint of its first alert, which the ledger may have forgotten."""

@@ -14,8 +14,11 @@ BUSY_DISTRICTS = ("Dhaka", ABROAD, None)
 # All are on the scale of the cosine between the post's terms and the event's.
 _BAR = 0.15
 _BAR_IF_BUSY = 0.25
+_NO_DISTRICT = 0.07
+_ONE_WORD = 0.1  # one shared word is often chance
+_EACH_DOUBLING = 0.03  # of an event's wordings: the next post is likelier to be on a story that many have told
 _SAME_PLACE = 0.16
-_OTHER_PLACE = 0.15
+_OTHER_PLACE = 0.1
 _FAR_PLACE = 1.2
 _OTHER_FAMILY = 0.5
 _OTHER_KIND = 0.12
@@ -25,6 +28,9 @@ _SAME_TIME = 0.15
 _OTHER_TIME = 0.15
 _CALLED_OFF = 0.08
 _EACH_DAY_APART = 0.05
+# Without this, a stream of like reports would keep one event open for months.
+_EACH_DAY_OLD = 0.05
+_OLDEST = 6
 _MOST_DAYS_APART = 4
 _MOST_DAYS_IF_AWAITED = 30
 _COPY = 2.0
@@ -32,14 +38,22 @@ _COPY = 2.0
 
 def likeness(clues: Clues, norm: float, gathering: Gathering) -> float:
     """`norm` is the length of the post's terms."""
+    alert, event, terms = clues.alert, gathering.event, gathering.terms
+    if alert.district and event.district and alert.district != event.district:
+        return NEVER
     timing = _timing(clues, gathering)
     if timing == NEVER:
         return NEVER
     if clues.wording in gathering.wordings:
         return _COPY + timing
-    alert, event, terms = clues.alert, gathering.event, gathering.terms
-    product = sum([weight * terms[term] for term, weight in clues.terms.items() if term in terms])
-    score = timing + (product / (norm * gathering.norm) if product else 0.0)
+    shared = [weight * terms[term] for term, weight in clues.terms.items() if term in terms]
+    score = timing + (sum(shared) / (norm * gathering.norm) if shared else 0.0) - _ONE_WORD * (len(shared) < 2)
+    if (age := _age(clues, gathering)) > 0:
+        score -= _EACH_DAY_OLD * min(age, _OLDEST)
+    else:
+        score += _EACH_DOUBLING * math.log2(len(gathering.wordings))
+    if not (alert.district and event.district):
+        score -= _NO_DISTRICT
     if alert.place in gathering.places:
         score += _SAME_PLACE
     elif alert.place and event.place:
@@ -51,6 +65,14 @@ def likeness(clues: Clues, norm: float, gathering: Gathering) -> float:
     if alert.status == "cancelled" and event.status in ("announced", "ongoing"):
         score += _CALLED_OFF
     return score - (_BAR_IF_BUSY if alert.district in BUSY_DISTRICTS else _BAR)
+
+
+def _age(clues: Clues, gathering: Gathering) -> int:
+    """How many days after the event's date, or its first post if that is later, the post comes. One day is free."""
+    alert, date = clues.alert, gathering.event.date
+    if not clues.posted or not gathering.days or alert.status == "cancelled" or (date and alert.date == date):
+        return 0
+    return clues.posted.toordinal() - max(gathering.days[0], date.toordinal() if date else 0) - 1
 
 
 def _distance(place: str, other: str, district: str | None) -> float:

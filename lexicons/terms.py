@@ -15,12 +15,12 @@ from lexicons.files import BUNDLED, spellings
 from lexicons.matching import stop_words
 from lexicons.passages import Passages
 from lexicons.phrasebook import Phrasebook
-from lexicons.places import read_places
+from lexicons.places import GIVES_WAY, read_places
 from lexicons.times import read_time_words
 from lexicons.tokens import Tokens
 
 # On sounds: plural and case endings, after a stem of at least three.
-_STEM = re.compile(r"(.{3,6}?)(?:der|gul|ra|ti)?(?:er|te|ke|e|r|i)?$|(.{6})")
+_STEM = re.compile(r"(.{3,5}?)(?:der|gul|ra|ti)?(?:er|te|ke|e|r|i)?$|(.{5})")
 _SHORTEST_TERM = 3
 
 
@@ -50,7 +50,9 @@ class TopicReader:
             for rank, row in enumerate(rows)
             for spelling in spellings("", row[3])[1:]
         ]
-        entries += [(spelling, None) for spelling, place in read_places({}) if place.name in districts()]
+        # A name that gives way, such as সাত কলেজ, tells more than its district.
+        places = [(spelling, place) for spelling, place in read_places({}) if place.mark != GIVES_WAY]
+        entries += [(spelling, None) for spelling, place in places if place.name in districts()]
         entries += [(spelling, None) for spelling, word in read_time_words({}) if word.code in "DKWMBPGTcpjbZh"]
         self._book = Phrasebook(entries)
         self._stop_words = frozenset(Tokens(stop_words({})).sounds.strings)

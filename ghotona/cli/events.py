@@ -1,5 +1,6 @@
 """`ghotona events`: the posts grouped into events, in their final state."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -32,10 +33,12 @@ def command(files: tuple[Path, ...], options: ReadOptions, **detection: Any) -> 
     from ghotona.loading import open_pipeline
 
     pipeline = open_pipeline(**detection)
-    found: dict[str, Alert] = {}
-    with Reading(files, options) as reading:
+
+    def alerts_of(reading: Reading) -> Iterator[Alert]:
         for posts in reading.posts():
             alerts = pipeline.detect(posts)
             reading.account.add_alerts(alerts)
-            found.update((alert.key, alert) for alert in alerts if alert.is_event)
-        write_records(group_archive(found.values()), _COLUMNS)
+            yield from alerts
+
+    with Reading(files, options) as reading:
+        write_records(group_archive(alerts_of(reading)), _COLUMNS)

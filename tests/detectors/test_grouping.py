@@ -73,6 +73,22 @@ def test_the_same_call_for_another_place_day_or_label_is_another_event(differenc
     assert len(events_of(alert(1), alert(2, CALL + " হবে", **difference))) == 2
 
 
+def test_a_post_with_no_district_joins_dhaka_or_abroad_but_never_joins_the_two():
+    posts = [alert(district, district=district, place=None) for district in (None, "Dhaka", "abroad")]
+    assert [(event.district, event.post_count) for event in events_of(*posts)] == [("Dhaka", 2), ("abroad", 1)]
+
+
+def test_like_reports_on_every_day_do_not_keep_one_event_open():
+    sites = ("কলেজের", "বাজারের", "কারখানার", "হাসপাতালের", "স্টেশনের", "মাদ্রাসার", "ব্যাংকের", "আদালতের")
+    causes = ("ভাড়া", "চাঁদা", "ইজারা", "পোস্টার", "জমি", "কমিটি", "ঠিকাদারি", "মনোনয়ন")
+    facts = {"status": "past", "district": None, "place": None, "date": None}
+    reports = [
+        alert(day, f"{site} {cause} নিয়ে দুই পক্ষের সংঘর্ষ", created_at=NOW + dt.timedelta(day), **facts)
+        for day, (site, cause) in enumerate(zip(sites, causes, strict=True))
+    ]
+    assert max(event.last_seen - event.first_seen for event in events_of(*reports)).days < 7
+
+
 def test_an_event_keeps_its_id_and_has_a_title_made_of_facts():
     grouper = Grouper()
     [first], [second] = grouper.add([alert(1)]).events, grouper.add([alert(2, TEXTS[1], time="16:00")]).events
@@ -151,7 +167,7 @@ FIELDS = st.fixed_dictionaries(
     {
         "text": st.sampled_from(TEXTS) | st.text(max_size=20) | st.none(),
         "label": st.sampled_from(["protesting", "protesting", "neutral"]),
-        "district": st.sampled_from(["Gazipur", "Gazipur", None]),
+        "district": st.sampled_from(["Gazipur", "Gazipur", "Dhaka", "abroad", None]),
         "place": st.sampled_from(["Tongi", "Kapasia", None]),
         "status": st.sampled_from(STATUSES),
         "date": st.none() | st.dates(dt.date(2026, 3, 9), dt.date(2026, 3, 11)) | st.dates(),
@@ -185,5 +201,5 @@ def test_each_event_alert_is_counted_once_whatever_other_keys_hold(alerts):
     assert changes.memberships.keys() == {it.key for it in alerts if it.is_event}
     members = list(changes.memberships.values())
     assert {event.id: event.post_count for event in changes.events} == {id_: members.count(id_) for id_ in members}
-    alone = events_of(*(it for it in alerts if it.district))
-    assert alone == [event for event in changes.events if event.district]
+    alone = events_of(*(it for it in alerts if it.district == "Gazipur"))
+    assert alone == [event for event in changes.events if event.district == "Gazipur"]
