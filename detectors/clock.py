@@ -11,7 +11,7 @@ _TIME = re.compile(
     | (?=P|[s:,]?[fhNn])(?P<part>P)?[s:,]?(?P<fraction>f)?
       (?: (?P<hour>h)c?
         | (?<![N/.:])(?P<number>[Nn])(?:[:.](?P<minutes>N)(?![./]N))?(?:[-r]N(?=[cm]))?
-          (?: (?P<meridiem>m) | (?P<oclock>c)(?:(?P<past>N)(?![MBTs]))? )?(?![MBTd/]) )
+          (?: (?P<meridiem>m) | (?P<oclock>c)(?:(?P<past>N)(?![MBTs]))? )?(?![MBTdu/]) )
     | (?P<only_part>P)(?![s:,]?f?[hNn])
     """,
     re.VERBOSE,

@@ -10,14 +10,14 @@ from detectors.timewords import TimeWords
 from lexicons.times import bengali_date
 
 # Each alternative is one way to name a day. Its last group names it in `_CERTAINTY`.
-# The opening look-ahead only saves time.
+# The opening look-ahead only saves time. A number in words opens no list, since নয় also means "not".
 _DAY = re.compile(
     r"""
     (?=[GYNnMBVoWDKH])(?P<direction>G)?
     (?: (?P<iso_year>Y)[-/.](?P<iso_month>N)[-/.](?P<iso>N)                                   # 2026-05-30
       | (?<![PN/.])(?<!N:)(?P<first>N)(?:(?P<mark>[-/.])(?=N(?P=mark)[NY])|/)(?P<second>N)          # 30/5, 30.05.26
         (?:[-/.](?P<last>[NY]))?(?![cm])(?P<numeric>)
-      | (?P<number>[Nn])s?(?:[-,r]{1,2}[Nn]s?){0,6}-?
+      | (?!n,)(?P<number>[Nn])s?(?:[-,r]{1,2}[Nn]s?){0,6}-?
         (?: (?P<month>[MB])(?:[,-]?(?P<year>Y))?(?P<named>) | (?P<other_calendar>X) | (?P<of_month>T) )  # ২০ ও ২১ মে
       | (?P<month_first>[MB])s?(?P<then>[Nn])(?![cm:d]|s?[MB])(?P<tail>s?T|s|(?=[-,।!.WPr]|$))  # মে মাসের ২০ তারিখ
         (?:,?(?P<its_year>Y))?(?P<reversed>)

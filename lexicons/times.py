@@ -27,6 +27,7 @@ KINDS = {
     "suffix": ("s", _NONE),
     "date-word": ("T", _NONE),
     "days": ("d", _NONE),
+    "hours": ("u", _NONE),
     "later": ("L", "-?1"),
     "running": ("g", _NONE),
     "range": ("r", _NONE),

@@ -155,3 +155,11 @@ def test_any_run_of_time_words_at_any_time_gives_well_formed_facts(read_facts, w
 )
 def test_tonight_after_midnight_is_on_the_next_date(read_facts, text, status, posted, day):
     assert read_facts(text, status, f"2026-03-09T{posted}+06:00").date == dt.date(2026, 3, day)
+
+
+def test_a_length_of_time_is_no_time_of_day(read_facts):
+    assert read_facts("আজ সাড়ে ৪ ঘণ্টা সড়ক অবরোধ, বিকেলে প্রত্যাহার", "past").time is None
+
+
+def test_the_word_for_not_is_no_ninth_day(read_facts):
+    assert read_facts("কনসার্ট আগের দিন নয়, পয়লা বৈশাখে হবে").date.isoformat() == "2026-04-14"
