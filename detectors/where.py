@@ -15,9 +15,10 @@ _IN, _OF, _BARE = 3.0, 1.5, 1.2
 _IN_PASSING = 1.0
 _COUNTRY_IN_PASSING = 0.7
 # A name counts for less with each word between it and the one that tells of the event, and more so after that one.
-_COST_BEFORE, _COST_AFTER = 0.03, 0.06
+_COST_BEFORE, _COST_AFTER = 0.03, 0.04
 _FARTHEST = 15
-_LEAST_SCORE = 0.3
+# Bengali puts the place just before what happens there.
+_BESIDE, _BESIDE_WITHIN = 0.3, 1
 # Of two districts that are closer than this, the first is right only about half the time.
 _LEAST_LEAD = 0.25
 _CAUSE_WITHIN = 7
@@ -56,12 +57,12 @@ def _choose(names: list[Named], cues: Cues, words: Strings, text: str, anchor: i
         if weight := _weigh(name, place, cues, words):
             gap = name.first - anchor
             cost = min(gap, _FARTHEST) * _COST_AFTER if gap > 0 else min(-gap, _FARTHEST) * _COST_BEFORE
-            found.append((place, weight, weight - cost))
+            found.append((place, weight, weight - cost + _BESIDE * (0 <= anchor - name.end <= _BESIDE_WITHIN)))
     if not found:
         return _NOWHERE
     if len(found) == 1:
-        place, _, score = found[0]
-        district = place.district if score > _LEAST_SCORE else None
+        place = found[0][0]
+        district: str | None = place.district
     else:
         district = _leader(found)
         mine = [it for it in found if it[0].district == district and it[0].kind != "district"] or found
@@ -79,8 +80,8 @@ def _leader(found: list[tuple[Place, float, float]]) -> str | None:
         if place.mark != GIVES_WAY or not firm or place.district in firm:
             known = scores.get(place.district, 0)
             scores[place.district] = max(known, score) + min(known, score) / 4
-    *_, second, best = sorted([0, *scores.values()])
-    return max(scores, key=scores.__getitem__) if best > _LEAST_SCORE and best - second > _LEAST_LEAD else None
+    *_, second, best = sorted([-1.0, *scores.values()])
+    return max(scores, key=scores.__getitem__) if best - second > _LEAST_LEAD else None
 
 
 def _weigh(name: Named, place: Place, cues: Cues, words: Strings) -> float:
@@ -91,9 +92,7 @@ def _weigh(name: Named, place: Place, cues: Cues, words: Strings) -> float:
     here = ending is Ending.IN or cue in ("unit", "site") or cues.get(first - 1) == "at" or cues.get(first - 2) == "at"
     if cue == "elsewhere" or (cue == "not-there" and not here) or (cue == "emigrant" and home and not here):
         return 0
-    if (cue == "road" and not here and place.kind == "district") or (
-        cues.get(name.end + 2) == "road" and words[name.end] == "-"
-    ):
+    if cues.get(name.end + 2) == "road" and words[name.end] == "-":
         return 0  # one end of a highway, whose other end is not listed
     if cue == "from":  # a march sets out from a square, but people come from a district
         return _IN_PASSING if home and place.kind != "district" else 0
@@ -108,7 +107,8 @@ def _weigh(name: Named, place: Place, cues: Cues, words: Strings) -> float:
 def _is_a_cause(after: int, cues: Cues) -> bool:
     """Whether the next words tell of something that happened there, and of a protest against it."""
     following = list(map(cues.get, range(after, after + _CAUSE_WITHIN)))
-    return "against" in following and "cause" in following and (following[0] != "site" or following[1] == "cause")
+    told = following[: following.index("against")] if "against" in following else []
+    return "cause" in told and (following[0] != "site" or following[1] == "cause")
 
 
 def _is_in_a_list(district: str, names: list[Named], words: Strings) -> bool:

@@ -34,6 +34,9 @@ from lexicons.tokens import Tokens
         ("Narail Victoria College e reunion", "Narail", None),
         ("jogonnath bisshobiddaloye michil", "Dhaka", "Jagannath University"),
         ("রিয়াদে চাঁদপুর প্রবাসীদের ইফতার", "abroad", "Riyadh"),
+        ("চীনে শিক্ষার্থীদের বনভোজন", "abroad", "China"),
+        ("কুয়েতে নিহত শেরপুরের যুবকের দাফন", "Sherpur", None),
+        ("পেরুতে কর বাড়ানোর প্রতিবাদে বিক্ষোভে হামলা", "abroad", "Peru"),
         ("টরন্টোতে পিঠা উৎসব", "abroad", "Toronto"),
         ("নেপালের রাজধানীতে বিক্ষোভ", "abroad", "Nepal"),
     ],
@@ -55,7 +58,6 @@ def test_the_place_of_the_gathering_is_found(read_facts, text, district, place):
         "ইসরায়েলের বিরুদ্ধে বিক্ষোভ",
         "খুলনা ও বরিশালে সমাবেশ",
         "desher bivinno jaygay michil",
-        "টাঙ্গাইল মহাসড়ক অবরোধ",
         "পাবনায় আজ, যশোরে কাল সমাবেশ",
         "মুখ ঢাকা লোকদের মিছিল",
         "",
@@ -74,6 +76,10 @@ def test_a_name_is_not_read_across_two_posts():
 def test_of_two_places_the_one_by_the_events_word_counts(read_facts):
     text = "যশোরে আমাদের বাড়ি, অনেক দিন যাওয়া হয় না। এবার নাটোরে পুনর্মিলনী হবে"
     assert read_facts(text, anchor="পুনর্মিলনী").district == "Natore"
+
+
+def test_the_place_just_before_the_events_word_beats_the_one_that_it_is_about(read_facts):
+    assert read_facts("ভোলায় সেতুর দাবিতে খুলনায় মানববন্ধন", anchor="মানববন্ধন").district == "Khulna"
 
 
 def test_the_place_is_found_at_the_end_of_a_very_long_post(read_facts):
