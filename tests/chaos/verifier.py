@@ -74,6 +74,11 @@ def check_posts(servers, prefix, alerts, counts, faults):
     faults["alerts on the wrong topic"] = sum((alert["label"] or "other") != name for _, name, alert in alerts)
 
 
+def region_of(record):
+    """An alert with no district may be in an event in Dhaka or abroad."""
+    return None if record["district"] in ("Dhaka", "abroad") else record["district"]
+
+
 def check_events(servers, prefix, alerts, counts, faults):
     events, members, homes = {}, defaultdict(set), defaultdict(set)
     faults["revisions out of order"] = 0
@@ -85,9 +90,9 @@ def check_events(servers, prefix, alerts, counts, faults):
         members[json.loads(record.value)["event"]].add(record.key.decode())
     for id_, event in events.items():
         for key in members[id_]:
-            homes[key, event["label"], event["district"]].add(id_)
+            homes[key, event["label"], region_of(event)].add(id_)
     # A repeat that a newer model labels differently is another alert.
-    event_alerts = {(key, name, alert["district"]) for key, name, alert in alerts if name in EVENT_LABELS}
+    event_alerts = {(key, name, region_of(alert)) for key, name, alert in alerts if name in EVENT_LABELS}
     counts["event alerts"] = len(event_alerts)
     counts["posts that two models labelled differently"] = len(event_alerts) - len({key for key, *_ in event_alerts})
     counts["events"] = len(events)
