@@ -1,4 +1,8 @@
-"""The language gate. Scripts settle most posts; a linear model over pieces of words reads the rest."""
+"""The language gate. Scripts settle most posts; a linear model over pieces of words reads the rest.
+
+What that model would turn away gets a second look, for whole words that only Banglish has. In a sum over all words,
+the English of a notice drowns its closing "sobai ashben".
+"""
 
 from pathlib import Path
 
@@ -6,8 +10,9 @@ import numpy as np
 
 from detectors.modelfile import ModelFile
 from detectors.records import LANGUAGES
-from lexicons.arrays import Flags, Indices, bounds_of, lengths_of, mix, ranges, slots, where
+from lexicons.arrays import Flags, Indices, bounds_of, lengths_of, ranges, slots, where
 from lexicons.letters import SYMBOL, Kind
+from lexicons.lookup import HashTable
 from lexicons.sounds import FIRST
 from lexicons.tokens import Tokens, Words
 
@@ -16,12 +21,15 @@ WEIGHTS = Path(__file__).parent / "data" / "language.npz"
 # The model scores each of these against Bengali: four lines are easier to draw than one around them all.
 RIVALS = ("english", "hindustani", "neighbours", "distant")
 SLOT_BITS = 17
+TELLTALE_STEP = 1 / 16
 
 # Bengali script keeps a post, whatever the rest is in, if it has one word in five or a whole clause of a notice.
 _OTHER_WORDS_FOR_EACH_BENGALI = 4
 _BENGALI_CLAUSE = 5
 # The log-odds that a rival needs, by the number of words: a short post is kept when in doubt.
-_DOUBT = np.array([np.inf, 6, 4, 2.5, 1.5, 0.4])
+_DOUBT = np.array([np.inf, 6, 4, 2.5, 1.5, -0.5])
+# Up to this many words a telltale counts in full. Past it, stray ones would add up faster than the odds of a rival.
+_NOTICE_WORDS = 25
 
 
 class LanguageGate:
@@ -29,6 +37,8 @@ class LanguageGate:
         file = ModelFile.load(weights)
         self._weights = file.arrays["weights"].view(np.uint32).ravel()  # a slot's four bytes are fetched as one
         self._step, self._biases = file.meta["step"], file.arrays["biases"]
+        self._telltales = HashTable(file.arrays["telltales"], np.arange(len(file.arrays["telltales"])))
+        self._telltale_odds = np.pad(file.arrays["telltale_odds"], ((0, 1), (0, 0)))  # a missing word gets the last row
 
     def identify(self, tokens: Tokens) -> Indices:
         """Each text's language, as an index of `LANGUAGES`. It depends on that text alone."""
@@ -54,35 +64,47 @@ class LanguageGate:
         if not len(texts):
             return np.zeros(0, bool)
         counts = script.counts[texts]
-        firsts = bounds_of(counts)[:-1]
-        pieces = piece_slots(words, script.tokens[ranges(script.bounds[texts], counts)], firsts)
+        pieces = piece_slots(words, script.tokens_of(texts))
         by_word = self._weights.take(pieces).view(np.int8).sum(axis=0, dtype=np.int16).reshape(-1, len(RIVALS))
-        sums = np.add.reduceat(by_word, firsts, dtype=np.int32)  # whole numbers, so no batch rounds differently
-        odds = sums * (self._step / np.sqrt(counts))[:, None] + self._biases
-        return np.maximum.reduce(list(odds.T)) > _DOUBT.take(counts, mode="clip")
+        odds = _sums(by_word, counts) * (self._step / np.sqrt(counts))[:, None] + self._biases
+        needed = _DOUBT.take(counts, mode="clip")
+        is_rival = np.maximum.reduce(list(odds.T)) > needed
+        if len(again := where(is_rival)):
+            found = self._telltales.get(words.hashes[script.tokens_of(texts[again])])
+            steps = TELLTALE_STEP / np.sqrt(np.maximum(counts[again] / _NOTICE_WORDS, 1))
+            left = odds[again] - _sums(self._telltale_odds.take(found, axis=0), counts[again]) * steps[:, None]
+            is_rival[again] = np.maximum.reduce(list(left.T)) > needed[again]
+        return is_rival
+
+
+def _sums(by_word: np.ndarray, counts: Indices) -> np.ndarray:
+    """Over each text's words. They are whole numbers, so no batch rounds differently."""
+    return np.add.reduceat(by_word, bounds_of(counts)[:-1], dtype=np.int32)
 
 
 class _Script:
-    """Some of a batch's tokens. Text `i` has `tokens[bounds[i]:bounds[i + 1]]`."""
+    """Some of a batch's tokens. `counts` has their number in each text."""
 
     def __init__(self, tokens: Tokens, chosen: Flags) -> None:
-        self.tokens = where(chosen)
-        self.bounds = self.tokens.searchsorted(tokens.bounds)
-        self.counts = lengths_of(self.bounds)
+        self._tokens = where(chosen)
+        self._bounds = self._tokens.searchsorted(tokens.bounds)
+        self.counts = lengths_of(self._bounds)
+
+    def tokens_of(self, texts: Indices) -> Indices:
+        return self._tokens[ranges(self._bounds[texts], self.counts[texts])]
 
 
-def piece_slots(words: Words, chosen: Indices, firsts: Indices) -> Indices:
-    """A row of slots for each kind of piece of the chosen words. `firsts` are those that open a text."""
+def piece_slots(words: Words, chosen: Indices) -> Indices:
+    """A row of slots for each kind of piece of the chosen words."""
     starts, lengths, whole = words.starts[chosen], words.lengths[chosen], words.hashes[chosen]
     heads = words.heads[chosen]
     tails = words.pieces(starts + np.maximum(lengths - 3, 0), np.minimum(lengths, 3))
-    before = np.concatenate([whole[:1], whole[:-1]])
-    before[firsts] = 0
     three = 0xFFFFFF
     inner = [heads >> shift & three for shift in (8, 16, 24)]  # one kind, wherever in the word they lie
-    edges = np.array([heads & 0xFFFF, heads & three, heads & 0xFFFFFFFF, tails, tails >> 8])
-    edges |= np.arange(1, len(edges) + 1, dtype=np.uint64)[:, None] << 40
-    return slots(np.vstack([~whole, whole ^ mix(before + 1), edges, *inner]), SLOT_BITS)
+    edges = [heads & 0xFFFF, heads & three, heads & 0xFFFFFFFF, tails, tails >> 8]
+    pieces = np.array([*edges, *inner, ~whole])
+    pieces[: len(edges)] |= np.arange(1, len(edges) + 1, dtype=np.uint64)[:, None] << 40
+    return slots(pieces, SLOT_BITS)
 
 
 def _foreign_words(tokens: Tokens) -> Indices:
@@ -94,7 +116,8 @@ def _foreign_words(tokens: Tokens) -> Indices:
 
 def _with_assamese_letters(tokens: Tokens) -> Indices:
     symbols = tokens.spellings.symbols & (FIRST - 1)
-    places = where((symbols == SYMBOL["ৰ"]) | (symbols == SYMBOL["ৱ"]))
+    symbols -= SYMBOL["ৰ"]  # the next is ৱ, and those before wrap round
+    places = where(symbols <= 1)
     texts = _texts_of(tokens, tokens.spellings.starts.searchsorted(places, "right") - 1)
     return where(np.bincount(texts) > 0)
 

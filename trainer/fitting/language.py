@@ -1,4 +1,4 @@
-"""Fits the language gate: one logistic regression for each rival of Bengali."""
+"""Fits the language gate: one logistic regression for each rival of Bengali, and the telltale words."""
 
 from pathlib import Path
 
@@ -11,8 +11,9 @@ from detectors.modelfile import ModelFile
 from lexicons.arrays import bounds_of
 from lexicons.letters import Kind
 from lexicons.tokens import Tokens
-from trainer.fitting.corpora import comments
+from trainer.fitting.corpora import comments, written_posts
 from trainer.fitting.language_texts import LanguageTexts
+from trainer.fitting.language_words import telltales
 
 _INVERSE_PENALTY = 2.0
 # An archive comment that a model without the archive puts this far on a rival's side is not taken for Banglish.
@@ -21,8 +22,8 @@ _NOISE_ODDS = 1.0
 
 def build(data: Path) -> None:
     texts = LanguageTexts(data)
-    rivals = [_features(texts.rival(name)) for name in RIVALS]
-    clean, archive = _features(texts.bengali()), comments(data, "banglish", "train")
+    theirs, ours = {name: texts.rival(name) for name in RIVALS}, texts.bengali()
+    rivals, clean, archive = list(map(_features, theirs.values())), _features(ours), comments(data, "banglish", "train")
     weights, biases = _fit(clean, rivals)
     odds = (_features(archive) @ weights + biases).max(axis=1)
     banglish = [text for text, against in zip(archive, odds, strict=True) if against < _NOISE_ODDS]
@@ -30,6 +31,8 @@ def build(data: Path) -> None:
     weights, biases = _fit(sparse.vstack([clean, mixed]), rivals)
     step = float(np.abs(weights).max() / 127)
     arrays = {"weights": np.round(weights / step).astype(np.int8), "biases": biases}
+    theirs["english"] = texts.written("english")  # the rest had Bengali words put in
+    arrays |= telltales([banglish, [*written_posts(), *texts.written("banglish") * 3], ours], theirs, texts.names)
     ModelFile("language", {"step": step}, arrays).save(WEIGHTS)
 
 
@@ -40,7 +43,7 @@ def _features(texts: list[str]) -> sparse.csr_matrix:
     chosen = np.flatnonzero(tokens.kinds == np.where(in_latin, Kind.LATIN, Kind.BENGALI)[tokens.owners])
     counts = np.bincount(tokens.owners[chosen], minlength=len(texts))
     bounds = bounds_of(counts)
-    pieces = piece_slots(tokens.spellings, chosen, bounds[:-1][counts > 0])
+    pieces = piece_slots(tokens.spellings, chosen)
     values = np.repeat(1 / np.sqrt(np.maximum(counts, 1)), counts * len(pieces))
     matrix = sparse.csr_matrix((values, pieces.T.ravel(), bounds * len(pieces)), (len(texts), 1 << SLOT_BITS))
     matrix.sum_duplicates()

@@ -25,23 +25,25 @@ _COMMON_BANGLISH_WORDS, _COMMONER_THAN_IN_ENGLISH = 1_000, 50
 _FEWEST_WORDS, _MOST_WORDS = 3, 16
 # Hindi and Urdu chat, beside an encyclopaedia: nahi is nhi, and mujhe is mujhy or mujhay.
 _HURRIED = (("aa", "a"), ("ee", "i"), ("oo", "u"), (r"(?<=\b\w)a(?=\w)", ""), (r"(?:ai|ay|e)\b", "y"), (r"e\b", "ay"))
+_ASSAMESE_SOUNDS = str.maketrans("ৰৱচছশষস", "রwssxxx")
 
 
 class LanguageTexts:
     def __init__(self, data: Path) -> None:
         self._data = data
         self._random = random.Random(0)
-        self._names = " ".join(written_lines("names")).split()
+        self._listed_names = " ".join(written_lines("names")).split()
+        self.names = [*self._listed_names, *_capitalised(corpora.written_posts())]
         self._spellings = corpora.attested_spellings(data)
         self._rare_bengali = [spellings[0] for spellings in self._spellings.values()]
         self._english_word = self._by_frequency("en", _GRAMMAR_WORDS, power=0.7)  # rare words get their turn
-        self._english_lines = self._written("english")
+        self._english_lines = self.written("english")
 
     def bengali(self) -> list[str]:
         """Texts that are surely ours: Banglish, and Bengali from keyboards that give Assamese letters for র."""
         news = self._random.sample(corpora.news(self._data), 12_000)
         comments = self._random.sample(corpora.comments(self._data, "bengali", "train"), 16_000)
-        written = [*corpora.written_posts(), *self._written("banglish") * 5]
+        written = [*corpora.written_posts(), *self.written("banglish") * 5]
         retype = Romaniser(self._spellings).retype
         banglish = [*self._dakshina("bn"), *map(retype, [*news[:8_000], *comments[:10_000], *written * 2])]
         mistyped = [
@@ -60,7 +62,7 @@ class LanguageTexts:
     def mostly_english(self, banglish: list[str]) -> list[str]:
         """English held together by a few of the words that only Banglish has, as invitations often are."""
         counts = Counter(re.findall("[a-z]+", " ".join(banglish).lower()))
-        english, names, total = wordfreq.get_frequency_dict("en"), " ".join(self._names).lower().split(), counts.total()
+        english, names, total = wordfreq.get_frequency_dict("en"), set(map(str.lower, self.names)), counts.total()
         own = {
             word: count**0.5
             for word, count in counts.most_common(_COMMON_BANGLISH_WORDS)
@@ -77,7 +79,7 @@ class LanguageTexts:
     def rival(self, name: str) -> list[str]:
         """The texts of one of the gate's rivals, as they are and again with Bangladeshi names and words put in."""
         folder = self._data / "other_languages"
-        written, commands = self._written(name), folder / "hinglish_top/train.tsv"
+        written, commands = self.written(name), folder / "hinglish_top/train.tsv"
         if name == "english":
             tweets = part_of(column(folder / "english/vader_tweets.tsv"), "train")
             texts = [*written * 20, *tweets * 3, *part_of(column(commands, "english"), "train")]
@@ -89,13 +91,15 @@ class LanguageTexts:
             texts += [*self._drawn(self._romanised("hi"), 5_000), *self._drawn(self._romanised("ur"), 8_000)]
             return texts + [self._hurried(self._mixed(self._cut(text), self._english_word, 0.2)) for text in texts]
         if name == "neighbours":
-            assamese = [*part_of(column(folder / "assamese/wikipedia.tsv"), "train"), *self._written("assamese") * 10]
+            assamese = [*part_of(column(folder / "assamese/wikipedia.tsv"), "train"), *self.written("assamese") * 10]
             written += self._drawn(partial(self._random.choice, " ".join(written).split()), 2_000, most_words=8)
-            return [*written, *self._dakshina("mr"), *assamese, *map(self._cut, assamese)]
+            retype = Romaniser({}).retype
+            retyped = [retype(self._cut(text).translate(_ASSAMESE_SOUNDS)) for text in assamese[::2]]
+            return [*written, *self._dakshina("mr"), *assamese, *map(self._cut, assamese), *retyped]
         drawn = (self._drawn(self._by_frequency(language), 1_000) for language in _DISTANT.split())
         return [*written * 10, *chain.from_iterable(drawn)]
 
-    def _written(self, language: str) -> list[str]:
+    def written(self, language: str) -> list[str]:
         return part_of(written_lines(language), "train")
 
     def _dakshina(self, language: str) -> list[str]:
@@ -124,7 +128,7 @@ class LanguageTexts:
         return [" ".join(word() for _ in range(length)) for length in lengths]
 
     def _bangladeshi_word(self) -> str:
-        return self._random.choice(self._random.choice((self._names, self._names, self._rare_bengali)))
+        return self._random.choice(self._random.choice((self._listed_names, self.names, self._rare_bengali)))
 
     def _mixed(self, text: str, word: Callable[[], str], share: float) -> str:
         return " ".join(f"{word()} {own}" if self._random.random() < share else own for own in text.split())
@@ -146,3 +150,9 @@ class LanguageTexts:
             if self._random.random() < 0.4:
                 text = re.sub(careful, hurried, text, count=self._random.randint(1, 4))
         return text
+
+
+def _capitalised(texts: list[str]) -> list[str]:
+    """The words that mostly have a capital inside a sentence: people, places and festivals."""
+    counts = Counter(re.findall("(?<=[a-z,] )[A-Za-z][a-z]+", "\n".join(texts)))
+    return [word for word, count in counts.items() if count > counts[word.lower()]]
