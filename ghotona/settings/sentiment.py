@@ -24,6 +24,12 @@ ENCODER = Setting(
     "auto is sentence-transformers/LaBSE (a 1.9 GB download) if the encoder extra is installed.",
     "NAME",
 )
-FINE_TUNE = Setting("fine_tune", bool, False, "Also fine-tune the encoder: a minute for each 1,000 texts and split.")
+FINE_TUNE = Setting(
+    "fine_tune",
+    bool,
+    None,
+    "Also fine-tune the encoder: a minute or more for each 1,000 texts and split. "
+    "By default LaBSE is fine-tuned on a data set of 1,000 to 3,000 rows.",
+)
 
 LABELLING = (POSITIVE, NEGATIVE, ALL_LABELS, STUDY_SEED)

@@ -51,9 +51,11 @@ def test_copies_flatter_the_papers_split_but_not_the_split_by_text(sentiment, wr
         assert row["accuracy"] < 0.7 and row["paper_protocol"]["accuracy"] > 0.95
 
 
-def test_a_test_file_is_scored_whole(sentiment, reviews):
-    figures = sentiment("benchmark", reviews(), "--test", reviews("t.csv", 30, seed=1), "--only", "lr").figures
-    assert figures["algorithms"]["Logistic Regression"]["confusion"] == [[12, 0], [0, 18]]
+def test_a_test_file_is_scored_whole_and_is_in_no_fold(sentiment, reviews):
+    contrary = reviews("t.csv", 30, labels=("negative", "positive"), seed=1)
+    figures = sentiment("benchmark", reviews(), "--test", contrary, "--only", "svm", "--folds", 2).figures
+    row = figures["algorithms"]["Support Vector Machine"]
+    assert (row["confusion"], row["folds"]["accuracies"]) == ([[0, 18], [12, 0]], [1, 1])
 
 
 def test_several_files_are_merged_ranked_and_reported(sentiment, reviews, tmp_path):

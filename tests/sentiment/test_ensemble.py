@@ -3,6 +3,7 @@ import csv
 import numpy as np
 import pytest
 
+from ghotona.cli.sentiment.files import read_lexicon
 from tests.fixtures.sentiment import WORDS
 from trainer.sentiment.kappa import fleiss_kappa
 from trainer.sentiment.lexicon import scores_of
@@ -64,6 +65,11 @@ def test_a_label_scores_its_voters_weights_times_its_share_of_the_votes():
 )
 def test_a_lexicon_has_scores_pairs_or_labels(row, score):
     assert scores_of("file", [{"word": "छान", **row}]) == [("छान", score)]
+
+
+def test_a_lexicon_with_no_header_keeps_its_first_entry(write_table):
+    entries = [("छान", 1.5), ("वाईट", -2), ("उत्तम", 3)]
+    assert read_lexicon(write_table("lexicon.csv", *entries)) == entries
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,7 +9,12 @@ from detectors.models import shipped_path
 from ghotona import Detector
 from ghotona.cli import main
 from lexicons.errors import GhotonaError
-from trainer.sentiment.encoder import Encoder
+from lexicons.sentiment import VaderRules
+from lexicons.tokens import Tokens
+from trainer.sentiment.corpus import Corpus
+from trainer.sentiment.encoder import DEFAULT, Encoder
+from trainer.sentiment.features import features_of
+from trainer.sentiment.fitting import will_tune
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 PRAISE = "গানটা চমৎকার ছিল"
@@ -29,6 +35,13 @@ def test_a_model_holds_plain_numbers_and_no_word_of_its_texts(sentiment, reviews
     sentiment("train", reviews(), "-o", "model.npz")
     assert {array.dtype.kind for array in np.load(tmp_path / "model.npz", allow_pickle=False).values()} <= set("fiu")
     assert "দোকান".encode() not in (tmp_path / "model.npz").read_bytes()
+
+
+def test_our_method_sees_praise_blame_and_negation_but_not_the_leanings_that_were_learned_from_studied_sets():
+    tokens = Tokens(["চমৎকার", "চমৎকার না", "ওরা এখন কই"])
+    praised, negated, everyday = features_of(tokens, None).dense
+    assert (np.flatnonzero(praised).tolist(), np.flatnonzero(negated).tolist()) == ([0], [1, 2])
+    assert VaderRules({}).compound(tokens)[2] < 0 and not everyday.any()
 
 
 def test_the_detector_uses_a_model_in_place_of_the_rules(sentiment, reviews):
@@ -72,12 +85,13 @@ def test_an_encoder_lets_a_model_judge_words_that_it_never_saw(sentiment, write_
         for thing in ("meal", "film", "song")
     ]
     file = write_table("english.csv", ("text", "sentiment"), *rows)
-    assert sentiment("train", file, "--encoder", SMALL_ENCODER, tuning).figures["encoder"] == SMALL_ENCODER
+    trained = sentiment("train", file, "--encoder", SMALL_ENCODER, tuning).figures
+    assert (trained["encoder"], trained["fine_tuned"]) == (SMALL_ENCODER, tuning == "--fine-tune")
     # Neither the rules nor the training texts know these words.
     posts = write_table(
         "posts.csv",
         ("text",),
-        *((f"the show was {word}",) for word in ("exquisite", "phenomenal", "appalling", "atrocious")),
+        *((f"the show was {word}",) for word in ("exquisite", "phenomenal", "abysmal", "atrocious")),
     )
     assert [line["label"] for line in sentiment("score", posts).lines] == ["positive"] * 2 + ["negative"] * 2
 
@@ -92,6 +106,22 @@ def test_fine_tuning_learns_and_its_arrays_restore_it():
         tuned.fit(texts * 160, np.array(truth * 160))
         assert tuned.logits(texts).argmax(axis=1).tolist() == truth
     assert TunedEncoder.restored(encoder, 2, tuned.arrays()).logits(texts) == pytest.approx(tuned.logits(texts))
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "asked", "tuned"),
+    [
+        (DEFAULT, 2000, None, True),
+        (DEFAULT, 2000, False, False),
+        (DEFAULT, 999, None, False),
+        (DEFAULT, 3001, None, False),
+        (DEFAULT, 3001, True, True),
+        (SMALL_ENCODER, 2000, None, False),
+    ],
+)
+def test_unless_told_only_the_default_encoder_is_fine_tuned_and_only_on_a_set_of_middle_size(name, rows, asked, tuned):
+    corpus = Corpus("file", ["চা"] * rows, ["positive"] * rows)
+    assert will_tune(corpus, SimpleNamespace(name=name), asked) is tuned
 
 
 def test_fine_tuning_without_an_encoder_is_refused(sentiment, reviews):

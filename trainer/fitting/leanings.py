@@ -1,4 +1,7 @@
-"""Refits the numbers of lexicons/data/leanings.tsv. Its words are chosen by review, so that no name gets one."""
+"""Refits the numbers of lexicons/data/leanings.tsv. Its words are chosen by review, so that no name gets one.
+
+Both the words and the numbers owe something to ABSA's labels, so no study that is scored on ABSA may use the leanings.
+"""
 
 import re
 import sys

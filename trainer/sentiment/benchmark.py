@@ -1,6 +1,5 @@
 """The first paper's study: each algorithm on each data set, split as the paper did and split by text."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ from sklearn.model_selection import ParameterGrid
 
 from trainer.scores.splits import Split
 from trainer.sentiment.algorithms import ALGORITHMS, OURS, seeded, tf_idf
-from trainer.sentiment.corpus import Corpus
+from trainer.sentiment.corpus import Corpus, Studied
 from trainer.sentiment.encoder import Encoder
 from trainer.sentiment.figures import (
     BASELINE,
@@ -24,7 +23,7 @@ from trainer.sentiment.figures import (
     majority_chances,
     over_folds,
 )
-from trainer.sentiment.fitting import Fitter
+from trainer.sentiment.fitting import Fitter, will_tune
 from trainer.sentiment.words import clean
 
 _GRID_FOLDS = 3
@@ -39,14 +38,11 @@ class Row(Figures):
     settings: Settings | None
 
 
-class Result(msgspec.Struct):
+class Result(Studied):
     """`best` has the highest accuracy on the split by text, the baseline aside."""
 
-    name: str
-    labels: list[str]
-    rows: dict[str, int]
-    left_out: dict[str, int]
     encoder: str | None
+    fine_tuned: bool
     best: str
     best_accuracy: float
     algorithms: dict[str, Row]
@@ -61,7 +57,7 @@ class Rank(msgspec.Struct):
 
 @dataclass
 class Benchmark:
-    """With `folds`, the whole data set is also cross-validated, by text."""
+    """With `folds`, the data set is also cross-validated, by text."""
 
     names: Sequence[str]
     stop_words: Sequence[str] | None = None
@@ -69,7 +65,7 @@ class Benchmark:
     grid: bool = False
     seed: int = 0
     encoder: Encoder | None = None
-    fine_tune: bool = False
+    fine_tune: bool | None = None
     tell: Callable[[str], None] = lambda _message: None
 
     def splits(self, corpus: Corpus) -> list[Split]:
@@ -90,8 +86,8 @@ class Benchmark:
                 settings=settings or None,
             )
         best = max(self.names, key=lambda name: rows[name].accuracy)
-        counts, encoder = Counter(corpus.answers), self.encoder.name if self.encoder else None
-        return Result(corpus.name, corpus.labels, counts, corpus.left_out, encoder, best, rows[best].accuracy, rows)
+        encoder = self.encoder.name if self.encoder else None
+        return Result(*corpus.account(), encoder, trial.fine_tuned, best, rows[best].accuracy, rows)
 
 
 class _Trial:
@@ -99,17 +95,20 @@ class _Trial:
 
     def __init__(self, study: Benchmark, corpus: Corpus) -> None:
         self.study, self.corpus = study, corpus
-        self._words = clean(corpus.texts, study.stop_words)
+        self.fine_tuned = will_tune(corpus, study.encoder, study.fine_tune)
+
+    @cached_property
+    def _words(self) -> list[list[str]]:
+        return clean(self.corpus.texts, self.study.stop_words)
 
     @cached_property
     def _fitter(self) -> Fitter:
-        return Fitter(self.corpus, self.study.encoder, self.study.fine_tune, self.study.tell)
+        return Fitter(self.corpus, self.study.encoder, self.fine_tuned, self.study.tell)
 
     def measure(self, name: str, split: Split) -> tuple[Figures, Settings]:
         settings = self._search(name, split) if self.study.grid and name in ALGORITHMS else {}
-        return figures_of(
-            self.corpus.truth[split.test], self._chances(name, split, settings), self.corpus.labels
-        ), settings
+        chances = self._chances(name, split, settings)
+        return figures_of(self.corpus.truth[split.test], chances, self.corpus.labels), settings
 
     def _search(self, name: str, split: Split) -> Settings:
         """By folds of the training side."""

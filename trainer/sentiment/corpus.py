@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
+import msgspec
 import numpy as np
 
 from lexicons.arrays import Indices
@@ -15,6 +16,15 @@ from trainer.scores.splits import Split, folds
 from trainer.sentiment.labels import LabelChoice, listed, plain_label
 
 MOST_ROWS = 200_000
+
+
+class Studied(msgspec.Struct):
+    """The head of each study's result: how many rows each label has, and how many were left out for each reason."""
+
+    name: str
+    labels: list[str]
+    rows: dict[str, int]
+    left_out: dict[str, int]
 
 
 @dataclass
@@ -64,6 +74,11 @@ class Corpus:
     def truth(self) -> Indices:
         return np.searchsorted(self.labels, self.answers)
 
+    @property
+    def own_rows(self) -> Indices:
+        """All but the test file's."""
+        return np.arange(len(self.texts))[: self.test_from]
+
     @cached_property
     def groups(self) -> Indices:
         """Copies and near-copies share a number. Texts cut to one pattern all chain up: there only copies do."""
@@ -73,9 +88,13 @@ class Corpus:
         exact = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
         return np.where(np.bincount(near)[near] > len(near) / 20, near.max() + 1 + exact, near)
 
+    def account(self) -> tuple[str, list[str], dict[str, int], dict[str, int]]:
+        """The fields of `Studied`."""
+        return self.name, self.labels, Counter(self.answers), self.left_out
+
     def folds(self, count: int, seed: int, *, by_text: bool = True, among: Indices | None = None) -> list[Split]:
-        """Every fold has every label on its training side."""
-        rows = np.arange(len(self.truth)) if among is None else among
+        """Every fold has every label on its training side. A test file's rows are in none."""
+        rows = self.own_rows if among is None else among
         truth, groups = self.truth[rows], self.groups[rows] if by_text else rows
         for index, label in enumerate(self.labels):
             if (texts := len(np.unique(groups[truth == index]))) < count:

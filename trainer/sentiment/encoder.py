@@ -89,11 +89,11 @@ def mean_of(states: Any, pieces: Any) -> Any:
     return (states.float() * mask).sum(1) / mask.sum(1)
 
 
-def choose_encoder(name: str, fine_tune: bool, tell: Callable[[str], None]) -> Encoder | None:
+def choose_encoder(name: str, fine_tune: bool | None, tell: Callable[[str], None]) -> Encoder | None:
     """`auto` is the default encoder if it can be had. One that was named, or is to be fine-tuned, must load."""
-    if name == "none" and fine_tune:
-        raise GhotonaError("--fine-tune needs an encoder. Leave out --encoder none.")
     if name == "none":
+        if fine_tune:
+            raise GhotonaError("--fine-tune needs an encoder. Leave out --encoder none.")
         return None
     try:
         return Encoder(DEFAULT if name == "auto" else name, tell)

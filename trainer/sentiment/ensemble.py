@@ -1,6 +1,5 @@
 """The second paper's study: lexicon-weighted TF-IDF, seven classifiers and two votes, at 75:25 and over folds."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ import msgspec
 
 from lexicons.errors import GhotonaError
 from trainer.scores.splits import Split
-from trainer.sentiment.corpus import Corpus
+from trainer.sentiment.corpus import Corpus, Studied
 from trainer.sentiment.figures import BASELINE, Figures, FoldFigures, figures_of, majority_chances, over_folds
 from trainer.sentiment.lexicon import bundled_scores, strengths
 from trainer.sentiment.voting import Ensemble
@@ -24,13 +23,9 @@ class EnsembleRow(Figures):
     folds: dict[int, FoldFigures]
 
 
-class EnsembleResult(msgspec.Struct):
+class EnsembleResult(Studied):
     """`coverage` is the share of texts with a word of the lexicon, and null if none was used."""
 
-    name: str
-    labels: list[str]
-    rows: dict[str, int]
-    left_out: dict[str, int]
     coverage: float | None
     weights: dict[str, float]
     algorithms: dict[str, EnsembleRow]
@@ -66,8 +61,7 @@ class EnsembleStudy:
             by_fold = [measure(split, f"fold {number} of {count}")[0] for number, split in enumerate(splits, 1)]
             for name, row in rows.items():
                 row.folds[count] = over_folds([found[name] for found in by_fold])
-        counts = Counter(corpus.answers)
-        return EnsembleResult(corpus.name, corpus.labels, counts, corpus.left_out, coverage, vote_weights, rows)
+        return EnsembleResult(*corpus.account(), coverage, vote_weights, rows)
 
     def _lexicon_for(self, lemmas: Sequence[list[str]]) -> tuple[dict[str, float], float | None]:
         weights = strengths(bundled_scores() if self.lexicon is None else self.lexicon)

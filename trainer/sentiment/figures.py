@@ -85,13 +85,9 @@ def majority_chances(corpus: Corpus, split: Split) -> np.ndarray:
     return np.tile(np.bincount(corpus.truth[split.train]) / len(split.train), (len(split.test), 1))
 
 
-def as_columns(margins: np.ndarray) -> np.ndarray:
-    """For two labels, libraries give only the second's margin."""
-    return margins if margins.ndim > 1 else np.column_stack([-margins, margins])
-
-
 def chances_from(fitted: Any, features: Any) -> np.ndarray:
     """Of a scikit-learn classifier."""
     if hasattr(fitted, "predict_proba"):
         return fitted.predict_proba(features)
-    return as_columns(fitted.decision_function(features))
+    margins = fitted.decision_function(features)  # of two labels, only the second's
+    return margins if margins.ndim > 1 else np.column_stack([-margins, margins])

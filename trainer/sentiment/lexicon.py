@@ -1,6 +1,7 @@
 """The sentiment lexicon that weights the second paper's TF-IDF."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
@@ -24,7 +25,11 @@ def bundled_scores() -> list[tuple[str, float]]:
 
 def scores_of(name: str, rows: Sequence[Mapping[str, str]]) -> list[tuple[str, float]]:
     """From a word and its score, its label, or SentiWordNet's positive and negative scores."""
-    columns = {column.strip().lower(): column for column in (rows[0] if rows else ())}
+    header = list(rows[0]) if rows else []
+    if len(header) > 1 and re.fullmatch(r"[-+]?[\d.]+", header[1].strip()):  # an entry, as in VADER's and AFINN's files
+        entries = [header[:2], *([row.get(column, "") for column in header[:2]] for row in rows)]
+        return [(word, _number(name, word, cell)) for word, cell in entries]
+    columns = {column.strip().lower(): column for column in header}
     word = next((columns[column] for column in _WORD_COLUMNS if column in columns), None)
     choices = (*_PAIRED_COLUMNS, *zip(_SCORE_COLUMNS))
     scored = next(([columns[one] for one in choice] for choice in choices if set(choice) <= set(columns)), None)

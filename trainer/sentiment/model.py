@@ -4,6 +4,7 @@ import logging
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 from scipy.special import softmax
 
 from detectors.modelfile import ModelFile
@@ -12,7 +13,7 @@ from lexicons.errors import GhotonaError
 from lexicons.sentiment import Scores
 from lexicons.tokens import Tokens
 from trainer.sentiment.encoder import Encoder
-from trainer.sentiment.features import Features, features_of, token_grams, weighted
+from trainer.sentiment.features import RULE_COLUMNS, Features, features_of, token_grams, weighted
 from trainer.sentiment.labels import NEGATIVE, POSITIVE
 from trainer.sentiment.words import in_own_script
 
@@ -25,9 +26,10 @@ class SentimentModel:
         self.labels: list[str] = file.meta["labels"]
         self.is_polar = POSITIVE in self.labels and NEGATIVE in self.labels
         self.signs = np.array([(label == POSITIVE) - (label == NEGATIVE) for label in self.labels], float)
-        names = ("slots", "idf", "gram_weights", "dense_weights", "biases")
-        self._slots, self._idf, self._gram_weights, self._dense_weights, self._biases = (file.arrays[n] for n in names)
-        if len(self._dense_weights) != 1 + (encoder.width if encoder else 0):
+        self._slots, self._gram_scales, self._gram_weights, self._dense_weights, self._biases = (
+            file.arrays[name] for name in ("slots", "gram_scales", "gram_weights", "dense_weights", "biases")
+        )
+        if len(self._dense_weights) != RULE_COLUMNS + (encoder.width if encoder else 0):
             raise GhotonaError("The encoder is not the one that this model was trained with. Train it again.")
         self._tuned = None
         if encoder and file.meta["tuned"]:
@@ -41,10 +43,8 @@ class SentimentModel:
         if file.kind != cls.KIND:
             raise GhotonaError(f"{path} is not a sentiment model. Make one with `ghotona sentiment train`.")
         try:
-            return cls(
-                file,
-                Encoder(file.meta["encoder"], logging.getLogger(__name__).warning) if file.meta["encoder"] else None,
-            )
+            name = file.meta["encoder"]
+            return cls(file, Encoder(name, logging.getLogger(__name__).warning) if name else None)
         except KeyError as missing:
             raise GhotonaError(f"{path} lacks its {missing}. Copy or train it again.") from None
 
@@ -53,8 +53,7 @@ class SentimentModel:
         return self.judge(features_of(tokens, self._encoder))
 
     def judge(self, features: Features) -> np.ndarray:
-        grams = weighted(features.counts[:, self._slots], self._idf)
-        logits = grams @ self._gram_weights + features.dense @ self._dense_weights + self._biases
+        logits = self._gram_logits(features.counts) + features.dense @ self._dense_weights + self._biases
         return softmax((logits + self._tuned.logits(features.texts)) / 2 if self._tuned else logits, axis=1)
 
     def compound(self, tokens: Tokens) -> Scores:
@@ -65,5 +64,7 @@ class SentimentModel:
         """How far each token, read alone, leans to positive. The encoder's part belongs to no one token."""
         read = in_own_script(tokens)
         grams, kinds = token_grams(read if np.array_equal(read.bounds, tokens.bounds) else tokens)
-        leanings = weighted(grams[:, self._slots], self._idf) @ self._gram_weights @ self.signs
-        return np.arange(len(tokens)), leanings[kinds]
+        return np.arange(len(tokens)), (self._gram_logits(grams) @ self.signs)[kinds]
+
+    def _gram_logits(self, counts: sparse.csr_matrix) -> np.ndarray:
+        return weighted(counts[:, self._slots], self._gram_scales) @ self._gram_weights

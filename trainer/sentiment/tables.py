@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from trainer.report.document import Plot, Section, Table, with_interval
 from trainer.report.plots import folds_plot, roc_plot
+from trainer.sentiment.algorithms import OURS
 from trainer.sentiment.benchmark import Rank, Result
+from trainer.sentiment.corpus import Studied
 from trainer.sentiment.ensemble import EnsembleResult
 from trainer.sentiment.figures import BASELINE, Figures
 
@@ -51,7 +53,7 @@ def benchmark_sections(results: Sequence[Result], ranks: Sequence[Rank]) -> list
         ]
         if folds := {name: row.folds.accuracies for name, row in rows.items() if row.folds}:
             parts.append(folds_plot("Each fold", folds))
-        sections.append(Section(result.name, _account(result), parts))
+        sections.append(Section(result.name, _account(result) + _method(result), parts))
     return sections
 
 
@@ -76,7 +78,14 @@ def _in_full(title: str, by_name: Mapping[str, Figures]) -> list[Table | Plot]:
     return [Table(title, ["algorithm", "accuracy (95% interval)", *_INDICES], rows), *plots]
 
 
-def _account(result: Result | EnsembleResult) -> str:
+def _method(result: Result) -> str:
+    if OURS not in result.algorithms:
+        return ""
+    state = "fine-tuned" if result.fine_tuned else "frozen"
+    return f" {OURS}'s encoder: {f'{result.encoder}, {state}' if result.encoder else 'none'}."
+
+
+def _account(result: Studied) -> str:
     kept = ", ".join(f"{result.rows[label]:,} {label}" for label in result.labels)
     return (
         f"Rows: {kept}; {sum(result.left_out.values()):,} left out. "

@@ -25,6 +25,7 @@ FILE_NAME = "sentiment.npz"
 class Trained(msgspec.Struct):
     model: str
     encoder: str | None
+    fine_tuned: bool
     rows: int
     accuracy: float
     baseline_accuracy: float
@@ -52,27 +53,26 @@ def train(files: tuple[Path, ...], output: Path | None, test: Path | None, optio
     Example:
       ghotona sentiment train reviews.csv --output reviews.npz
     """
-    import numpy as np
-
     from trainer.sentiment.encoder import choose_encoder
-    from trainer.sentiment.figures import majority_chances
-    from trainer.sentiment.fitting import Fitter
+    from trainer.sentiment.figures import figures_of, majority_chances
+    from trainer.sentiment.fitting import Fitter, will_tune
 
     output = output or given["home"] / FILE_NAME
     with Reading(files, options) as reading:
         corpus = Corpora(reading, options, given).pooled(files, test)
         split = corpus.holdout(5, given["study_seed"])
         encoder = choose_encoder(given["encoder"], given["fine_tune"], note)
-        fitter, rows = Fitter(corpus, encoder, given["fine_tune"], note), corpus.test_from or len(corpus.texts)
+        fine_tune = will_tune(corpus, encoder, given["fine_tune"])
+        fitter, rows = Fitter(corpus, encoder, fine_tune, note), corpus.own_rows
         accuracy, baseline = (
-            float(np.mean(chances.argmax(axis=1) == corpus.truth[split.test]))
+            figures_of(corpus.truth[split.test], chances, corpus.labels).accuracy
             for chances in (fitter.chances(split), majority_chances(corpus, split))
         )
         try:
-            fitter.fit(np.arange(rows)).file.save(output)
+            fitter.fit(rows).file.save(output)
         except OSError as error:
             raise GhotonaError(f"Cannot write {output} ({error.strerror}). Name another --output.") from None
-        trained = Trained(str(output), encoder.name if encoder else None, rows, accuracy, baseline)
+        trained = Trained(str(output), encoder.name if encoder else None, fine_tune, len(rows), accuracy, baseline)
         write_records([trained], Trained.__struct_fields__)
 
 
