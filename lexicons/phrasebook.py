@@ -187,12 +187,12 @@ class Phrasebook(Generic[Meaning]):
     def _number(self, found: _Found[Meaning] | None, outline: str) -> int:
         meaning, ending = (self._if_several(found[0]), found[1]) if found else (None, Ending.NONE)
         sense = Sense(meaning, ending, outline if outline in self._openings else "")
+        flags = _MEANS * bool(found) + _OPENS * bool(sense.opening)  # a listed meaning may be None too
         with self._lock:
             if sense not in self._numbers:
-                flags = _MEANS * bool(found) + _OPENS * bool(sense.opening)
-                self._numbers[sense] = len(self._senses) << _FLAG_BITS | flags
+                self._numbers[sense] = len(self._senses) << _FLAG_BITS
                 self._senses.append(sense)
-            return self._numbers[sense]
+            return self._numbers[sense] | flags
 
 
 def _outline(sound: str) -> str:

@@ -89,6 +89,11 @@ def test_like_reports_on_every_day_do_not_keep_one_event_open():
     assert max(event.last_seen - event.first_seen for event in events_of(*reports)).days < 7
 
 
+def test_a_word_after_the_opening_of_another_phrase_is_still_read():
+    [event] = events_of(alert(1, "আজ গাজীপুরে বিজয় মেলা", label="celebrating"))
+    assert event.title.startswith("Fair")
+
+
 def test_an_event_keeps_its_id_and_has_a_title_made_of_facts():
     grouper = Grouper()
     [first], [second] = grouper.add([alert(1)]).events, grouper.add([alert(2, TEXTS[1], time="16:00")]).events
