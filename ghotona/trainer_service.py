@@ -9,8 +9,8 @@ from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, generate_latest
 
-from stream.kafka.probes import Address, serve_probes
 from stream.logs import configure_logs
+from stream.probes import Address, serve_probes
 from stream.service.chores import Chores
 from trainer.material import Material
 from trainer.training import Trainer

@@ -28,10 +28,10 @@ def command(**settings: Any) -> None:
     if platform.system() == "Windows":
         raise GhotonaError("The worker needs Linux or macOS. On Windows use WSL, the container or `ghotona run`.")
     from ghotona.loading import published_pipeline
-    from stream.kafka.probes import Address
     from stream.kafka.topics import prepare_topics
     from stream.kafka.worker import Worker
     from stream.logs import configure_logs
+    from stream.probes import Address
 
     configure_logs(settings["log_level"])
     address = Address(settings["metrics_host"], settings["metrics_port"], settings["metrics_token"])

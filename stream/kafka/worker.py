@@ -17,9 +17,9 @@ from stream.kafka.faust_app import PostsAgent
 from stream.kafka.grouping import GroupingStage
 from stream.kafka.lag import Lag
 from stream.kafka.models import PublishedPipeline
-from stream.kafka.probes import Address, serve_probes
 from stream.kafka.relay import RelayStage
 from stream.metrics import Metrics
+from stream.probes import Address, serve_probes
 
 log = logging.getLogger(__name__)
 

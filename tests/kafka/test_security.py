@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 from ghotona.cli import main
 from lexicons.errors import GhotonaError
-from stream.kafka.probes import Address, serve_probes
 from stream.kafka.topics import ensure_topics
+from stream.probes import Address, serve_probes
 from tests.fixtures.kafka import KAFKA_PASSWORD, KAFKA_USER
 
 
