@@ -14,9 +14,10 @@ from benchmarks.peers import fasttext_labels, train_fasttext, train_tfidf
 from detectors.archive_events import group_archive
 from detectors.models import SHIPPED, load_model, shipped_path
 from detectors.pipeline import Pipeline
-from detectors.records import EVENT_LABELS, LABELS, Alert, LabelledPost, Post
+from detectors.records import EVENT_LABELS, LABELS, LabelledPost, Post
 from trainer.answers import scripts_of
 from trainer.bundled import bundled_posts
+from trainer.evaluation.facts import FactScores, numbered_alerts, score_facts
 from trainer.fitting import event_corpus
 from trainer.scores.bcubed import bcubed
 from trainer.scores.curves import calibration
@@ -70,40 +71,34 @@ def alerts_in_a_thousand(labeller: Labeller, comments: list[Post]) -> str:
     )
 
 
-def alerts_of(pipeline: Pipeline, posts: list[LabelledPost]) -> list[Alert]:
-    return pipeline.detect([Post(post.text, post.id, post.created_at) for post in posts])
-
-
-def precision_and_recall(pairs: list[tuple[object, object]]) -> str:
-    hits = sum(bool(truth) and truth == found for truth, found in pairs)
-    given, wanted = sum(bool(found) for _, found in pairs), sum(bool(truth) for truth, _ in pairs)
-    return f"{hits / given:.3f} / {hits / wanted:.3f}" if given and wanted else ""
+def precision_and_recall(scores: FactScores | None) -> str:
+    return f"{scores.precision:.3f} / {scores.recall:.3f}" if scores and scores.given else ""
 
 
 def details(pipeline: Pipeline, posts: list[LabelledPost]) -> list[str]:
     """Facts are scored on the posts that tell of a gathering. One that the model misses counts against recall."""
-    pairs = list(zip(posts, alerts_of(pipeline, posts), strict=True))
-    events = [(post, alert) for post, alert in pairs if post.label != "neutral"]
+    alerts = numbered_alerts(pipeline, posts)
+    pairs, facts = list(zip(posts, alerts, strict=True)), score_facts(posts, alerts)
     sure = [post.label == (alert.label or "neutral") for post, alert in pairs if not alert.unsure]
     raised = [post.label == alert.label for post, alert in pairs if alert.is_event and not alert.unsure]
-    statuses = [post.status == alert.status for post, alert in events if alert.is_event]
     error = calibration(numbers(post.label for post in posts), pipeline.chances([post.text for post in posts])).error
     return [
         f"{error:.3f}",
         f"{1 - len(sure) / len(posts):.1%}",
         f"{np.mean(sure):.3f}",
         with_interval(sum(raised), len(raised)),
-        precision_and_recall([(post.district, alert.district) for post, alert in events]),
-        precision_and_recall([(post.date, alert.date and str(alert.date)) for post, alert in events]),
-        f"{np.mean(statuses):.3f}",
+        precision_and_recall(facts.district),
+        precision_and_recall(facts.date),
+        f"{facts.status.accuracy:.3f}" if facts.status else "",
     ]
 
 
 def grouping(pipeline: Pipeline, data: Path) -> None:
     posts = event_corpus.event_set(data, "dev_groups")
-    found = {id_: event.id for event in group_archive(alerts_of(pipeline, posts)) for id_ in event.post_ids}
-    for name, chosen in (("event rows", [post for post in posts if post.event]), ("all rows", posts)):
-        scores = bcubed([post.event for post in chosen], [found.get(post.id or "") for post in chosen])
+    found = {int(row): event.id for event in group_archive(numbered_alerts(pipeline, posts)) for row in event.post_ids}
+    rows = range(len(posts))
+    for name, chosen in (("event rows", [row for row in rows if posts[row].event]), ("all rows", rows)):
+        scores = bcubed([posts[row].event for row in chosen], list(map(found.get, chosen)))
         print(f"B-cubed on the {name} of dev_groups: {msgspec.json.encode(scores).decode()}\n")
 
 

@@ -62,19 +62,10 @@ def published_pipeline(cluster: "Cluster", model: str, **settings: Any) -> "Publ
 class PromotedPipeline:
     """Call it for the pipeline in force. Any model but `default` stays as it is."""
 
-    def __init__(
-        self,
-        home: Path,
-        model: str,
-        lexicons: Path | None,
-        keep_links: bool,
-        neutral_sample: float,
-        sentiment_model: Path | None = None,
-    ) -> None:
+    def __init__(self, home: Path, model: str, *settings: Any, **named: Any) -> None:
+        """The arguments are those of `open_pipeline`."""
         self._registry, self._follows = Registry(home), model == "default"
-        self._open: Callable[[str], Pipeline] = lambda name: open_pipeline(
-            home, name, lexicons, keep_links, neutral_sample, sentiment_model
-        )
+        self._open: Callable[[str], Pipeline] = lambda name: open_pipeline(home, name, *settings, **named)
         self._version = self._registry.in_force() if self._follows else model
         self._pipeline = self._open(model)
 

@@ -12,7 +12,7 @@ from detectors.pipeline import Pipeline
 from detectors.records import LABELS, Alert, Label, LabelledPost, Post
 from lexicons.arrays import Flags
 from trainer.answers import Answers, labels_of, scripts_of
-from trainer.evaluation.facts import Facts, score_facts
+from trainer.evaluation.facts import Facts, numbered_alerts, score_facts
 from trainer.evaluation.protocol import FOLDS, Assessment, CrossValidation, Experiments, Holdout
 from trainer.fingerprints import was_trained_on
 from trainer.scores.duplicates import duplicate_groups
@@ -87,7 +87,7 @@ def evaluate(posts: Sequence[LabelledPost], chosen: Pipeline, others: Sequence[P
 
     scripts = {script: part(rows) for script, rows in scripts_of(posts).items() if rows.any()}
     whole = part(np.ones(len(posts), bool)) if len(scripts) > 1 else next(iter(scripts.values()))
-    alerts = chosen.detect([Post(post.text, str(row), post.created_at) for row, post in enumerate(posts)])
+    alerts = numbered_alerts(chosen, posts)
     sure_events = np.array([alert.is_event and not alert.unsure for alert in alerts])
     right, scores = answers[name].right, whole.models[name].scores
     return Evaluation(

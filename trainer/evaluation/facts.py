@@ -6,7 +6,8 @@ import msgspec
 
 from detectors.archive_events import group_archive
 from detectors.facts import in_dhaka
-from detectors.records import Alert, LabelledPost
+from detectors.pipeline import Pipeline
+from detectors.records import Alert, LabelledPost, Post
 from trainer.scores.bcubed import bcubed
 from trainer.scores.indices import share
 
@@ -56,8 +57,13 @@ class Facts(msgspec.Struct):
     false_events: FalseEvents | None
 
 
+def numbered_alerts(pipeline: Pipeline, posts: Sequence[LabelledPost]) -> list[Alert]:
+    """Each alert's id is its post's position, since a file's own ids may be missing or repeated."""
+    return pipeline.detect([Post(post.text, str(row), post.created_at) for row, post in enumerate(posts)])
+
+
 def score_facts(posts: Sequence[LabelledPost], alerts: Sequence[Alert]) -> Facts:
-    """Each alert's id must be its post's position."""
+    """`alerts` are those of `numbered_alerts`."""
     pairs = [(post, alert) for post, alert in zip(posts, alerts, strict=True) if post.label != "neutral"]
     events = [list(map(int, event.post_ids)) for event in group_archive(alerts)]
     return Facts(
