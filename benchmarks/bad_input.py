@@ -77,7 +77,7 @@ CASES = [
     Case("a post over the limit", lambda: _line("a " * 4 * MIB), "over the limit"),
     Case("a record, request or line over the limit", lambda: _line("a" * 17 * MIB), "over the limit"),
     Case("deep nesting", lambda: b'{"text": "a", "b": ' + b"[" * 500_000 + b"\n", "nested"),
-    Case("five million empty objects", lambda: b"[" + b"{}," * 5 * MIB + b"{}]\n", "over|No column"),
+    Case("five million empty objects", lambda: b"[" + b"{}," * 5 * MIB + b"{}]\n", "brackets"),
     Case("a million junk tokens", _junk, "protesting|neutral"),
     Case("a gzip bomb", lambda: gzip.compress(b"a\n" * 100 * MIB), "unpacks to", "txt.gz"),
     Case("a workbook bomb", _workbook_bomb, "unpacks to", "xlsx"),

@@ -16,8 +16,6 @@ from stream.refusals import MAX_RECORD_BYTES, MAX_RECORD_POSTS, Reason, Refused,
 
 MAX_EXCERPT_CHARACTERS = 2_000
 _MAX_EXCERPT_FIELD = 100
-# Decoded, an empty object takes 25 times its bytes.
-_MAX_CONTAINERS = 10 * MAX_RECORD_POSTS
 # More than the cap is masked before the cut, so that the cut cannot leave half a phone number unmasked.
 _MASKING_MARGIN = 1_000
 # The text of an object's own `text` key, before any nested object, which could be an author's.
@@ -72,8 +70,6 @@ def read_record(data: bytes | None, zone: dt.tzinfo = DHAKA) -> Intake:
         posts = _ARRAY_DECODER.decode(data) if data.startswith(b"[") else POST_DECODER.decode_lines(data)
         if len(posts) <= MAX_RECORD_POSTS and settle(posts, zone):
             return Intake(posts, [])
-    if data.count(b"{") + data.count(b"[") > _MAX_CONTAINERS:
-        return _rejected(Refused("too_large", f"The record has over {_MAX_CONTAINERS:,} brackets. Split it."), None)
     try:
         whole = parse_json(data)
         items = whole if isinstance(whole, list) else [whole]

@@ -18,6 +18,9 @@ from stream.times import YEARS, DateOrder, read_time
 NOT_DECODED = (ValueError, RecursionError)
 POST_DECODER = msgspec.json.Decoder(Post)
 _LARGEST_EXACT_FLOAT = 2**53
+# How data frames write a whole number, and how people keep a spreadsheet from rounding a long one.
+_DRESSED_NUMBER = re.compile(r"""(?:'|=")?([0-9]+)(?:\.0|")?""")
+_MAX_BRACKETS, _BYTES_A_BRACKET = 1_000_000, 16
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -58,7 +61,7 @@ def valid_id(value: object) -> str | None:
     if isinstance(value, str):
         if len(value) <= MAX_ID_CHARACTERS:
             value = value.strip()
-            return value[:-2] if value.endswith(".0") and value[:-2].isdigit() else _encodable(value) or None
+            return number[1] if (number := _DRESSED_NUMBER.fullmatch(value)) else _encodable(value) or None
     elif value is None or value != value:
         return None
     elif isinstance(value, float):
@@ -101,15 +104,23 @@ def settle(posts: list[Post], zone: dt.tzinfo) -> bool:
     return True
 
 
+def check_brackets(data: bytes | bytearray) -> None:
+    """Decoded, an empty object takes 25 times its bytes."""
+    most = max(_MAX_BRACKETS, len(data) // _BYTES_A_BRACKET)
+    if len(data) > most and data.count(b"{") + data.count(b"[") > most:
+        raise Refused("too_large", f"The JSON has over {most:,} brackets, the limit for its size. Split it.")
+
+
 def parse_json(data: bytes | bytearray) -> Any:
     """Any JSON value. Raises `Refused`."""
+    check_brackets(data)
     try:
         return msgspec.json.decode(data)
     except NOT_DECODED:
         pass
     try:
         # Python's parser also takes what Python writes (NaN, half an emoji), and says where a fault is.
-        return json.loads(data.decode("utf-8-sig"), strict=False)
+        return json.loads(data, strict=False)
     except UnicodeDecodeError:
         raise bad_bytes() from None
     except RecursionError:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
@@ -13,17 +14,19 @@ DateOrder = Literal["day-first", "month-first"]
 
 # The first and last year are left out, so that moving a time to another zone or week cannot overflow.
 YEARS = range(dt.MINYEAR + 1, dt.MAXYEAR)
-NO_TIME = frozenset(("", "-", "undefined", "null", "none", "nan", "nat", "na", "n/a", "\\n"))
+BLANKS = frozenset(("", "-", "undefined", "null", "none", "nan", "nat", "na", "n/a", "\\n"))
 _LONGEST = 100
 _EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.UTC)
 _SPREADSHEET_EPOCH = dt.datetime(1899, 12, 30)
 DIGITS = str.maketrans("০১২৩৪৫৬৭৮৯\u00a0\u202f", "0123456789  ")
-_NUMBER = re.compile(r"\d+(\.\d*)?(e\+?\d+)?", re.IGNORECASE)
+# A spreadsheet's 1.77258E+12 has lost hours, so it is no number here.
+_NUMBER = re.compile(r"\d+(\.\d*)?|\d\.\d{7,}e\+?\d+", re.IGNORECASE)
 _YEAR_LAST = re.compile(r"\s*(\d\d?)([-/. ])(\d\d?)\2(\d{4}|\d\d)(?![\d:]),?")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d),?")
 # In "GMT+6" people mean six hours ahead, and dateutil reads six behind. JavaScript adds the zone's name in brackets.
 _AROUND_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)|(?<=\d{4}) \([A-Za-z ]+\)$")
-_DOTTED_CLOCK = re.compile(r"(?<= )(\d\d?)\.(\d\d)(?= ?[ap]\.?m\b)", re.IGNORECASE)
+# Parsers take 21.30 for a fraction of an hour or second, and 21-30-00 for an offset.
+_CLOCK_WITHOUT_COLONS = re.compile(r"(?<=[ T])(\d\d?)([-.])(\d\d)(?:\2(\d\d))?(?![\d.:])")
 # BST, IST and CST are missing because each names several zones.
 _ZONE_HOURS = {
     **{"UTC": 0, "GMT": 0, "Z": 0, "BDT": 6, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
@@ -31,6 +34,8 @@ _ZONE_HOURS = {
 }
 _BENGALI_MONTHS = re.compile(r"(?:(জানু)|(ফেব)|(মার্চ)|(এপ্রি)|(মে)|(জুন)|(জুলা)|(আগ)|(সেপ)|(অক্টো)|(নভে)|(ডিসে))[ঀ-৿]*")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_BENGALI_HALVES = re.compile("(এএম|পূর্বাহ্[ণন])|পিএম|অপরাহ্[ণন]")
+_BENGALI_FILLERS = re.compile(r"[ঀ-৿]+বার,? ?|(?<=\d)(?:শে|ই|লা|রা|ঠা)")  # weekdays, and the endings of ২৫শে and ১লা
 
 
 class AmbiguousDate(Refused):
@@ -51,12 +56,13 @@ def read_time(value: object, zone: dt.tzinfo = DHAKA, order: DateOrder | None = 
     raise Refused("bad_time", "The time cannot be read. Write it like 2026-03-12T21:40:00+06:00, or as Unix seconds.")
 
 
-def order_shown(value: object) -> DateOrder | None:
+def order_shown(column: Iterable[object]) -> DateOrder | None:
     """The order that a date such as 25/03/2026 proves for its column."""
-    match = _YEAR_LAST.match(value.translate(DIGITS)) if isinstance(value, str) else None
-    if match is None or (int(match[1]) > 12) == (int(match[3]) > 12):
-        return None
-    return "day-first" if int(match[1]) > 12 else "month-first"
+    for value in column:
+        match = _YEAR_LAST.match(value.translate(DIGITS)) if isinstance(value, str) else None
+        if match and (int(match[1]) > 12) != (int(match[3]) > 12):
+            return "day-first" if int(match[1]) > 12 else "month-first"
+    return None
 
 
 def _parse(value: object, order: DateOrder | None) -> dt.datetime | None:
@@ -84,10 +90,8 @@ def _from_number(number: float) -> dt.datetime | None:
         return None
     if 20_000 <= number < 80_000:
         return _SPREADSHEET_EPOCH + dt.timedelta(seconds=round(number * 86_400))
-    if 19e6 <= number < 22e6:
-        return dt.datetime.strptime(str(int(number)), "%Y%m%d")
-    if 19e12 <= number < 22e12:
-        return dt.datetime.strptime(str(int(number)), "%Y%m%d%H%M%S")
+    if any(19 * scale <= number < 22 * scale for scale in (10**6, 10**10, 10**12)):  # to the day, minute or second
+        return dt.datetime.strptime(str(int(number)).ljust(14, "0"), "%Y%m%d%H%M%S")
     for per_second in (1, 10**3, 10**6, 10**9):
         if 10**8 * per_second <= number < 10**10 * per_second:
             return _EPOCH + dt.timedelta(microseconds=number * 10**6 // per_second)
@@ -95,12 +99,14 @@ def _from_number(number: float) -> dt.datetime | None:
 
 
 def _from_text(text: str, order: DateOrder | None) -> dt.datetime | None:
-    if text.lower() in NO_TIME:
+    if text.lower() in BLANKS:
         return None
     if len(text) > _LONGEST:
         raise ValueError
     if not text.isascii():
-        text = _BENGALI_MONTHS.sub(lambda month: _MONTHS[(month.lastindex or 1) - 1], text.translate(DIGITS))
+        text = _BENGALI_FILLERS.sub("", text.translate(DIGITS))
+        text = _BENGALI_HALVES.sub(lambda half: "AM" if half[1] else "PM", text)
+        text = _BENGALI_MONTHS.sub(lambda month: _MONTHS[(month.lastindex or 1) - 1], text)
     if _NUMBER.fullmatch(text):
         return _from_number(int(text) if text.isdigit() else float(text))
     if match := _YEAR_FIRST.match(text):
@@ -113,6 +119,7 @@ def _from_text(text: str, order: DateOrder | None) -> dt.datetime | None:
         raise ValueError  # nothing tells the year from the day
     if match:
         dt.date.fromisoformat(text[:10])  # dateutil would swap an impossible month with the day
+    text = _CLOCK_WITHOUT_COLONS.sub(lambda clock: f"{clock[1]}:{clock[3]}:{clock[4] or '00'}", text)
     clock, _, zone = text.rpartition(" ")
     try:
         if zone in _ZONE_HOURS:
@@ -124,7 +131,7 @@ def _from_text(text: str, order: DateOrder | None) -> dt.datetime | None:
 
 def _iso_date(match: re.Match[str], order: DateOrder | None) -> str:
     day, separator, month, year = match.groups()
-    order = order or order_shown(match[0])
+    order = order or order_shown([match[0]])
     if order is None and separator != "." and int(day) != int(month):  # nobody writes month.day.year
         raise AmbiguousDate
     if order == "month-first":
@@ -135,7 +142,6 @@ def _iso_date(match: re.Match[str], order: DateOrder | None) -> str:
 def _from_words(text: str) -> dt.datetime:
     from dateutil import parser
 
-    text = _DOTTED_CLOCK.sub(r"\1:\2", text)
     # dateutil fills a missing part from the default, so a whole date is one that two defaults agree on.
     first, second = (
         parser.parse(_AROUND_OFFSET.sub("", text), default=default, tzinfos=_offset)

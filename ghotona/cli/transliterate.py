@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -43,14 +42,9 @@ def command(source: IO[bytes], text: str | None, lexicons: Path | None) -> None:
 def _lines(source: IO[bytes]) -> Iterator[list[str]]:
     """Batches of lines, as soon as they arrive."""
     from stream.archives.sources import Incoming, as_utf8, whole_lines
-    from stream.refusals import MAX_RECORD_BYTES, MIB
+    from stream.refusals import too_large
 
-    chunks, count = Incoming(source).chunks(), 0
-    head = next(chunks, b"")
-    for run in whole_lines(as_utf8(head, chain([head], chunks))):
+    for first, run in whole_lines(as_utf8(Incoming(source).chunks())):
         if run is None:
-            limit = f"{MAX_RECORD_BYTES // MIB} MiB"
-            raise GhotonaError(f"Line {count + 1} is over {limit}, the limit. Break it up, and go on from there.")
-        lines = run.decode(errors=_BAD_BYTES).split("\n")
-        count += len(lines)
-        yield lines
+            raise GhotonaError(f"Line {first}: {too_large('line')}")
+        yield run.decode(errors=_BAD_BYTES).split("\n")

@@ -1,14 +1,16 @@
 """The one shape that every container is read into: a block of rows under named columns."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, Literal
 
 from detectors.records import Post
 from stream.refusals import Refused
 
 BLOCK_ROWS = 2_000
+Origin = Literal["delimited", "sheet", "json"]
 
 
 @dataclass
@@ -21,24 +23,40 @@ class Block:
     unit: str = "line"
     refusals: list[tuple[int, Refused]] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
-    # JSON has no header: a column that these rows lack may still come.
-    open_ended: bool = False
     # Posts that needed no mapping, in place of rows.
     posts: list[Post] | None = None
     # Set where the bytes read so far say nothing of it.
     progress: float | None = None
     # Some faults, and some advice, belong to one kind of file.
-    origin: Literal["delimited", "sheet"] | None = None
+    origin: Origin | None = None
+
+    @property
+    def open_ended(self) -> bool:
+        """JSON has no header: a column that these rows lack may still come."""
+        return self.origin == "json"
 
 
-def table_block(header: Sequence[str], rows: list[Sequence[Any]], lines: list[int], unit: str = "line") -> Block:
-    """Each row is at least as wide as the header."""
+def table_block(
+    header: list[str], rows: list[list[Any]], lines: list[int], origin: Origin, unit: str = "line"
+) -> Block:
+    """Each row is at least as wide as the header. Where files were joined, it comes again among them."""
+    again = {
+        line for line, row in zip(lines, rows, strict=True) if row[-1] == header[-1] and header_names(row) == header
+    }
+    skipped: Counter[str] = Counter()
+    if again and len(header) > 1:
+        rows = [row for line, row in zip(lines, rows, strict=True) if line not in again]
+        lines = [line for line in lines if line not in again]
+        skipped["repeated_headers"] = len(again)
 
     def cells(name: str) -> list[Any]:
-        index = header.index(name)
-        return [row[index] for row in rows]
+        return list(map(itemgetter(header.index(name)), rows))
 
-    return Block(header, lines, cells, unit)
+    return Block(header, lines, cells, unit, skipped=skipped, origin=origin)
+
+
+def header_names(row: Iterable[Any]) -> list[str]:
+    return [cell_text(cell).lstrip("\ufeff").strip().encode(errors="replace").decode() for cell in row]
 
 
 def cell_text(cell: object) -> str:

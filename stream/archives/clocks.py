@@ -6,7 +6,7 @@ from typing import Any
 
 from stream.archives.blocks import cell_text
 from stream.refusals import Refused
-from stream.times import DIGITS, NO_TIME, AmbiguousDate, read_time
+from stream.times import BLANKS, DIGITS, AmbiguousDate, read_time
 
 _CLOCK = re.compile(r"(\d\d?)(?:[:.](\d\d)(?:[:.](\d\d(?:\.\d+)?))?)? ?(?:([ap])\.? ?m\b\.?)?((?:[ +Z-].*)?)", re.I)
 _HAS_ITS_CLOCK = re.compile(r":|\d{9}|\d ?[ap]\.?m\b", re.I)
@@ -30,7 +30,7 @@ def with_clock(date: Any, cell: Any) -> Any:
     if isinstance(date, dt.datetime) and date.time() == dt.time():
         date = date.date()
     day = cell_text(date).strip()
-    if day.lower() in NO_TIME or _HAS_ITS_CLOCK.search(day) or cell_text(cell).strip().lower() in NO_TIME:
+    if day.lower() in BLANKS or _HAS_ITS_CLOCK.search(day) or cell_text(cell).strip().lower() in BLANKS:
         return date
     if clock := clock_of(cell):
         return f"{day} {clock}"

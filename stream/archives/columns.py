@@ -1,40 +1,25 @@
 """The usual names of columns, and finding a header or a column by them."""
 
 import re
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Sequence
 from typing import Any
 
 from lexicons.errors import GhotonaError
-from stream.archives.blocks import cell_text
+from stream.archives.blocks import Origin, cell_text
 from stream.archives.exports import EXPORTS
 
 MAX_TITLE_ROWS = 30
 _MAX_COLUMNS_LISTED = 60
-_NOT_IN_A_NAME = re.compile(r"[\s_.\-\ufeff\u200b-\u200d]+")
+IN_UTC = re.compile(r"(?<=.)\(?(?:utc|gmt)\)?$", re.IGNORECASE)
+_NOT_IN_A_NAME = re.compile(rf"[\s_.\-\ufeff\u200b-\u200d]+|{IN_UTC.pattern}")
+_WITHOUT_A_HEADER: dict[Origin | None, str] = {
+    "delimited": " If the file has no header, give --input-format text.",
+    "sheet": " If the sheet has no header, add a first row with `text` above the posts.",
+}
 
-_POSTING = (
-    "post",
-    "posted",
-    "posting",
-    "created",
-    "creation",
-    "published",
-    "publish",
-    "publication",
-    "comment",
-    "sent",
-)
-_WHEN_POSTED = (
-    "{}_at",
-    "{}_on",
-    "{}_date_time",
-    "{}_timestamp",
-    "{}_date",
-    "date_{}",
-    "date_of_{}",
-    "{}_time",
-    "time_{}",
-)
+_POSTING = "post posted posting created creation published publish publication comment sent"
+_WHEN_POSTED = "{0}_at {0}_on {0}_date_time {0}_timestamp {0}_date date_{0} date_of_{0} {0}_time time_{0}"
 
 # For each role, ranks of names. The best rank present wins; two texts or labels of one rank are unclear.
 _USUAL = {
@@ -48,10 +33,10 @@ _USUAL = {
     ),
     "id": ("id_str id comment_id message_id post_id tweet_id status_id আইডি",),
     "time": (
-        "created_at created_time creation_time post_created published_at posted_at created_utc unix_timestamp "
+        "created_at created_time creation_time post_created published_at posted_at unix_timestamp "
         "date_unixtime timestamp timestamp_ms date_time taken_at created published posted publish_time post_time "
         "post_date created_date date_posted date_created published_date publish_date pub_date date",
-        " ".join(form.format(word) for form in _WHEN_POSTED for word in _POSTING),
+        " ".join(form.format(word) for form in _WHEN_POSTED.split() for word in _POSTING.split()),
         "date_and_time date/time date&time time তারিখ সময়",
     ),
     "url": ("url post_url permalink_url permalink post_link link",),
@@ -60,8 +45,8 @@ _USUAL = {
 
 
 def plain(name: str) -> str:
-    """The same for `created_at`, `Created At` and `createdAt`."""
-    return _NOT_IN_A_NAME.sub("", name[:200]).lower()
+    """The same for `created_at`, `createdAt` and `Created At (UTC)`."""
+    return _NOT_IN_A_NAME.sub("", unicodedata.normalize("NFC", name[:200]).lower())
 
 
 USUAL = {role: [[plain(name) for name in rank.split()] for rank in ranks] for role, ranks in _USUAL.items()}
@@ -73,12 +58,10 @@ _ANY_TEXT = {name for rank in USUAL["text"] for name in rank}
 
 
 class UnclearColumn(GhotonaError):
-    def __init__(self, fault: str, role: str, columns: Sequence[str], in_sheet: bool = False) -> None:
+    def __init__(self, fault: str, role: str, columns: Sequence[str], origin: Origin | None = None) -> None:
         self.fault = fault
         listed = ", ".join(repr(name[:40]) for name in columns[:_MAX_COLUMNS_LISTED] if name) or "none"
-        hint = " If the file has no header, give --input-format text." if role == "text" and len(columns) == 1 else ""
-        if in_sheet:
-            hint = " If the sheet has no header, add a first row with `text` above the posts."
+        hint = _WITHOUT_A_HEADER.get(origin, "")
         super().__init__(f"{fault} Name the {role} column with --{role}-column. The columns are: {listed}.{hint}")
 
 
@@ -127,7 +110,3 @@ def find_header(rows: Sequence[Sequence[Any]], chosen: Sequence[str]) -> int:
     named = [index for index, (count, _) in enumerate(scores) if count > 1 or (count and index in wide)]
     named = named or [index for index, (_, has_text) in enumerate(scores) if has_text and index < wide[0]]
     return max(named, key=scores.__getitem__) if named else wide[0]
-
-
-def header_names(row: Iterable[Any]) -> list[str]:
-    return [cell_text(cell).strip().encode(errors="replace").decode() for cell in row]

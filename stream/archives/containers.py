@@ -8,13 +8,12 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import IO
 
-from detectors.records import DHAKA
 from lexicons.errors import GhotonaError
 from stream.archives import delimited, documents, sources
 from stream.archives.blocks import Block
 from stream.archives.options import Container, ReadOptions
 from stream.posts import parse_json
-from stream.refusals import Refused, bad_bytes, too_deep
+from stream.refusals import Refused, too_deep
 
 _BY_ENDING: dict[str, Container] = {".csv": "csv", ".tsv": "csv", ".tab": "csv", ".json": "json"}
 _BY_ENDING |= {".jsonl": "jsonl", ".ndjson": "jsonl"}
@@ -34,11 +33,9 @@ def read_blocks(
         yield from _binary_blocks(head, _seekable(stream, head, chunks), options)
         return
     try:
-        for block in _text_blocks(sources.as_utf8(head, chunks), name, options, is_plain):
+        for block in _text_blocks(sources.as_utf8(chunks), name, options, is_plain):
             block.progress = incoming.progress if block.unit == "line" else None
             yield block
-    except UnicodeDecodeError:
-        raise bad_bytes() from None
     except RecursionError:
         raise too_deep() from None
 
@@ -87,10 +84,10 @@ def _text_blocks(
     if container == "auto":
         container = _container(head, name)
     if container == "json" and _is_document(head):
-        return documents.document_blocks(sources.whole(chunks))
+        return documents.document_blocks(sources.whole(chunks), options)
     runs = sources.whole_lines(chunks)
     if container in ("json", "jsonl"):
-        return documents.line_blocks(runs, is_plain, options.timezone or DHAKA)
+        return documents.line_blocks(runs, is_plain, options)
     if container != "text":
         header = delimited.sniff_header(head, options.columns)
         if container == "csv" or options.text_column or delimited.is_table(header, options.columns):

@@ -10,7 +10,7 @@ from stream.archives.blocks import Block, cell_text
 from stream.archives.columns import need_column, plain
 from stream.archives.reader import Reader
 from stream.refusals import Refused
-from stream.times import DateOrder, order_shown, read_time
+from stream.times import BLANKS, DateOrder, order_shown, read_time
 
 _LABELS: dict[str, Label] = {label: label for label in LABELS}
 _LABELS |= {"celebration": "celebrating", "protest": "protesting", "religion": "religious", "noevent": "neutral"}
@@ -21,17 +21,16 @@ _STATUSES["canceled"] = "cancelled"
 def labelled_posts(reader: Reader) -> Iterator[Batch[LabelledPost]]:
     """Here `date` is the gathering's day, not the time of posting, unless the user says that it is."""
     options = reader.options
-    order = options.date_order
 
     def finisher(block: Block) -> Callable[[Post, int], LabelledPost]:
-        nonlocal order
-        names = {plain(name): name for name in block.columns if name != options.time_column}
+        names = {plain(name): name for name in block.columns}
+        names.pop(plain(options.time_column or ""), None)
         labels = block.cells(need_column(block.columns, "label", options.label_column))
         statuses, districts, dates, events = (
             block.cells(names[name]) if name in names else [None] * len(labels)
             for name in ("status", "district", "date", "event")
         )
-        order = order or next(filter(None, map(order_shown, dates)), None)
+        reader.date_order = reader.date_order or order_shown(dates)
 
         def finish(post: Post, row: int) -> LabelledPost:
             return LabelledPost(
@@ -41,7 +40,7 @@ def labelled_posts(reader: Reader) -> Iterator[Batch[LabelledPost]]:
                 label=_one_of(_LABELS, labels[row], "label"),
                 status=_one_of(_STATUSES, statuses[row], "status") if _answer(statuses[row]) else None,
                 district=_answer(districts[row]),
-                date=_day(dates[row], order),
+                date=_day(dates[row], reader.date_order),
                 event=_answer(events[row]),
             )
 
@@ -51,7 +50,8 @@ def labelled_posts(reader: Reader) -> Iterator[Batch[LabelledPost]]:
 
 
 def _answer(cell: object) -> str | None:
-    return None if cell is None else cell_text(cell).strip()
+    answer = cell_text(cell).strip()
+    return None if cell is None else "" if answer.lower() in BLANKS else answer
 
 
 def _one_of(spellings: dict[str, Any], cell: object, role: str) -> Any:

@@ -1,12 +1,13 @@
 """Which columns of a file hold a post's text, id, time and link, and reading a block through them."""
 
+import datetime as dt
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
 from stream.archives.blocks import Block, cell_text
 from stream.archives.clocks import clock_of, with_clock
-from stream.archives.columns import UnclearColumn, find_column, need_column, plain
+from stream.archives.columns import IN_UTC, UnclearColumn, find_column, need_column, plain
 from stream.archives.exports import ANY_TABLE, EXPORTS
 from stream.archives.options import ReadOptions
 
@@ -19,11 +20,13 @@ class Layout:
         self._open_ended = block.open_ended
         self._names = {plain(name): name for name in reversed(block.columns) if plain(name) != without}
         self.export = export = next((known for known in EXPORTS if all(map(self.match, known.marks))), ANY_TABLE)
-        self.zone = options.timezone or export.zone
         self.unclear: UnclearColumn | None = None
         self._own_id = not options.id_column
         self.id = self._find("id", options.id_column, export.id)
         self.time = self._find("time", options.time_column, export.time)
+        self._clock = self._clock_beside(plain(self.time[0])) if self.time else None
+        in_utc = any(map(IN_UTC.search, [*self.time, self._clock or ""]))
+        self.zone = options.timezone or (dt.UTC if in_utc else export.zone)
         self.url = self._find("url", options.url_column, export.url)
         self.text: list[str] = []
         try:
@@ -31,7 +34,7 @@ class Layout:
             if not self.text and not (block.open_ended and export.text):
                 need_column(self.columns, "text", options.text_column)
         except UnclearColumn as error:
-            self.unclear = UnclearColumn(error.fault, "text", self.columns, block.origin == "sheet")
+            self.unclear = UnclearColumn(error.fault, "text", self.columns, block.origin)
 
     def match(self, pattern: str) -> str | None:
         """Of several matches the last by name, which in a wide Facepager file is the row's own level."""
@@ -65,13 +68,9 @@ class Layout:
     def times(self, block: Block) -> list[Any]:
         """A date is joined to the time of day in another column. Where that cannot be read, the cell is a `Refused`."""
         times = _first_filled(block, self.time)
-        name = plain(self.time[0]) if self.time else ""
-        if "date" in name or name.endswith("on") or name == "তারিখ":
-            twin = name.replace("date", "time").replace("তারিখ", "সম\u09af\u09bc")
-            clocks = self._names.get(twin) if twin != name else None
-            if clocks := clocks or self.match("time"):
-                return list(map(with_clock, times, block.cells(clocks)))
-        elif "time" in name:
+        if self._clock:
+            return list(map(with_clock, times, block.cells(self._clock)))
+        if self.time and "time" in (name := plain(self.time[0])):
             dates = self._names.get(name.replace("time", "date")) or self.match("date")
             if dates and any(map(clock_of, times)):
                 return list(map(with_clock, block.cells(dates), times))
@@ -79,6 +78,13 @@ class Layout:
 
     def urls(self, block: Block) -> list[Any]:
         return _first_filled(block, self.url)
+
+    def _clock_beside(self, name: str) -> str | None:
+        """The column of times of day that goes with a column of dates."""
+        if not ("date" in name or name.endswith("on") or name == "তারিখ"):
+            return None
+        twin = plain(name.replace("date", "time").replace("তারিখ", "সময়"))
+        return (twin != name and self._names.get(twin)) or self.match("time")
 
     def _find(self, role: str, chosen: str | None, patterns: Sequence[str]) -> list[str]:
         if chosen == "none" and role != "text":

@@ -13,12 +13,12 @@ from stream.archives.account import Batch, Item, Problem
 from stream.archives.blocks import Block, cell_text
 from stream.archives.columns import has_unknown
 from stream.archives.containers import read_blocks
-from stream.archives.delimited import lost_its_bengali
+from stream.archives.delimited import has_bad_bytes, lost_its_bengali
 from stream.archives.exports import ANY_TABLE
 from stream.archives.layout import Layout
 from stream.archives.options import ReadOptions
 from stream.posts import post_of, posts_of
-from stream.refusals import Refused, lost_bengali
+from stream.refusals import Refused, bad_bytes, lost_bengali
 from stream.times import AmbiguousDate, DateOrder, order_shown
 
 # JSON may start with a few rows that lack their text. After this many, the file has no text column.
@@ -36,7 +36,7 @@ class Reader:
         self.options = options
         self._source = Path(source) if isinstance(source, str) else source
         self._name = name or (str(source) if isinstance(self._source, Path) else "input")
-        self._order = options.date_order
+        self.date_order = options.date_order
         self._blocks: Iterator[Block] = iter(())
         self._reserved: str | None = None
         self._notes: list[str] = []
@@ -59,7 +59,13 @@ class Reader:
             for block in self._blocks:
                 names = list(dict.fromkeys(filter(None, block.columns)))
                 columns = [map(cell_text, block.cells(name)) for name in names]
-                yield self._batch(block, [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)])
+                rows = []
+                for line, *row in zip(block.lines, *columns, strict=True):
+                    if has_bad_bytes("".join(row)):
+                        block.refusals.append((line, bad_bytes()))
+                    else:
+                        rows.append(dict(zip(names, row, strict=True)))
+                yield self._batch(block, rows)
 
     @contextlib.contextmanager
     def _open(self, is_plain: Callable[[Block], bool] = lambda _block: False) -> Iterator[None]:
@@ -95,17 +101,20 @@ class Reader:
         timeless = finisher is None and not layout.time and not block.open_ended
         if timeless and self._may_note and has_unknown(block.columns, self.options.columns):
             self._notes, self._may_note = [f"{self._name}: {_NO_TIME_COLUMN}"], False
-        lost = block.origin == "delimited" and any(map(lost_its_bengali, columns[0]))
+        delimited = block.origin == "delimited"
+        lost = delimited and any(map(lost_its_bengali, columns[0]))
         if finisher is None and not lost and all(keep) and (posts := posts_of(*columns, layout.zone)):
             return self._batch(block, posts)
+        self.date_order = self.date_order or order_shown(times)
         finish = finisher(block) if finisher else None
-        self._order = self._order or order_shown(times[0])
         items = []
         for index, row in itertools.compress(enumerate(zip(*columns, strict=True)), keep):
             try:
+                if delimited and has_bad_bytes(row[0]):
+                    raise bad_bytes()
                 if lost and lost_its_bengali(row[0]):
                     raise lost_bengali()
-                post = self._post(row, layout, times, block, index)
+                post = self._post(row, layout, block, index)
                 items.append(finish(post, index) if finish else post)
             except Refused as refusal:
                 if refusal.reason == "no_text" and layout.export is not ANY_TABLE:
@@ -115,21 +124,21 @@ class Reader:
         block.skipped += Counter(not_posts=keep.count(False))
         return self._batch(block, items)
 
-    def _post(self, row: tuple[Any, Any, Any, Any], layout: Layout, times: list[Any], block: Block, index: int) -> Post:
+    def _post(self, row: tuple[Any, Any, Any, Any], layout: Layout, block: Block, index: int) -> Post:
         if isinstance(row[2], Refused):
             raise Refused(row[2].reason, str(row[2]))
         try:
-            return post_of(*row, layout.zone, self._order)
+            return post_of(*row, layout.zone, self.date_order)
         except AmbiguousDate:
-            self._order = self._find_order(times, f"{times[index]!r} ({block.unit} {block.lines[index]})")
-            return self._post(row, layout, times, block, index)
+            self.date_order = self._find_order(f"{row[2]!r} ({block.unit} {block.lines[index]})")
+            return self._post(row, layout, block, index)
         except Refused as refusal:
             if refusal.reason != "bad_time":
                 raise
             hint = f"If {layout.time[0]!r} is not the time of posting, give --time-column NAME or none."
             raise Refused("bad_time", f"{refusal} {hint}") from None
 
-    def _find_order(self, times: list[Any], example: str) -> DateOrder:
+    def _find_order(self, example: str) -> DateOrder:
         """Search the whole column for a date, such as 25/03/2026, that can be read only one way."""
         with contextlib.ExitStack() as stack:
             if self._start is not None:
@@ -140,8 +149,7 @@ class Reader:
                 self._blocks, ahead = itertools.tee(self._blocks)
                 blocks = itertools.islice(ahead, _MAX_BLOCKS_HELD)
             others = (Layout(block, self.options, self._reserved).times(block) for block in blocks if block.lines)
-            values = itertools.chain(times, itertools.chain.from_iterable(others))
-            if order := next(filter(None, map(order_shown, values)), None):
+            if order := order_shown(itertools.chain.from_iterable(others)):
                 return order
         raise GhotonaError(
             f"No date shows whether {example} has the day or the month first. "

@@ -8,13 +8,15 @@ import os
 import select
 import time
 from collections.abc import Iterable, Iterator
-from typing import IO
+from typing import IO, NamedTuple
 
 from lexicons.errors import GhotonaError
 from stream.refusals import MAX_RECORD_BYTES, MIB
 
 # About 2,000 short posts, the batch that the detector is quickest on.
 CHUNK_BYTES = MIB // 2
+# However short a post is, it and its alert take a kilobyte.
+_MOST_LINES = 20_000
 # What has to be held whole: a JSON document, an unpacked workbook, a Parquet row group.
 MAX_WHOLE_BYTES = 1024 * MIB
 # Real posts shrink to a quarter, and one post repeated to a four-hundredth. Only a bomb shrinks more.
@@ -25,6 +27,13 @@ _SECONDS_TO_FILL_A_CHUNK = 0.05
 _GZIP = b"\x1f\x8b"
 _GZIP_WINDOW = 31  # how zlib is told to expect a gzip header
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+class Run(NamedTuple):
+    """Whole lines from number `first` on, without the last line feed. One line over the limit has no `data`."""
+
+    first: int
+    data: bytes | None
 
 
 class Incoming:
@@ -110,11 +119,11 @@ def whole(chunks: Iterable[bytes]) -> bytearray:
     return data
 
 
-def as_utf8(head: bytes, chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Text that starts with `head`, with no byte-order mark and with every line ending in a line feed."""
-    if head.startswith(_UTF16_MARKS):
-        texts = codecs.iterdecode(chunks, "utf-16", "surrogatepass")
-        chunks = (text.encode(errors="surrogatepass") for text in texts)
+def as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Text with no byte-order mark, and with every line ending in a line feed."""
+    chunks = itertools.chain([head := next(chunks, b"")], chunks)
+    if head.startswith(_UTF16_MARKS):  # Excel's "Unicode Text"
+        chunks = map(str.encode, codecs.iterdecode(chunks, "utf-16", "replace"))
     prefix = codecs.BOM_UTF8
     for chunk in chunks:
         chunk = chunk.removeprefix(prefix)
@@ -122,24 +131,30 @@ def as_utf8(head: bytes, chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
 
 
-def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes | None]:
-    """Runs of whole lines, without the last line feed. None stands for one line over the limit, which is not held."""
-    pieces: list[bytes] = []
-    size = 0
-    for chunk in chunks:
-        end = chunk.rfind(b"\n")
-        if end < 0:
+def whole_lines(chunks: Iterable[bytes]) -> Iterator[Run]:
+    held: list[bytes] = []
+    size, line = 0, 1
+    for chunk, line_feeds in _counted(chunks):
+        if not line_feeds:
             size += len(chunk)
-            pieces = [*pieces, chunk] if size <= MAX_RECORD_BYTES else []
+            held = [*held, chunk] if size <= MAX_RECORD_BYTES else []
             continue
-        first_end = chunk.find(b"\n")
+        first_end, end = chunk.find(b"\n"), chunk.rfind(b"\n")
         if size + first_end <= MAX_RECORD_BYTES:
-            yield b"".join([*pieces, memoryview(chunk)[:end]])
+            yield Run(line, b"".join([*held, memoryview(chunk)[:end]]))
         else:
-            yield None
+            yield Run(line, None)
             if first_end < end:
-                yield chunk[first_end + 1 : end]
-        pieces = [chunk[end + 1 :]]
-        size = len(pieces[0])
+                yield Run(line + 1, chunk[first_end + 1 : end])
+        held, size, line = [chunk[end + 1 :]], len(chunk) - end - 1, line + line_feeds
     if size:
-        yield b"".join(pieces) if size <= MAX_RECORD_BYTES else None
+        yield Run(line, b"".join(held) if size <= MAX_RECORD_BYTES else None)
+
+
+def _counted(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, int]]:
+    """Each chunk with its number of line feeds, halved until they are few enough."""
+    for chunk in chunks:
+        if (line_feeds := chunk.count(b"\n")) <= _MOST_LINES:
+            yield chunk, line_feeds
+        else:
+            yield from _counted([chunk[: len(chunk) // 2], chunk[len(chunk) // 2 :]])

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from typing import IO, Any, NamedTuple
 
 from lexicons.errors import GhotonaError
-from stream.archives.blocks import BLOCK_ROWS, Block, cell_text, table_block
-from stream.archives.columns import MAX_TITLE_ROWS, find_header, header_names, header_score
+from stream.archives.blocks import BLOCK_ROWS, Block, cell_text, header_names, table_block
+from stream.archives.columns import MAX_TITLE_ROWS, find_header, header_score
 from stream.archives.sources import check_repetition, check_unpacking, check_whole
 
 _EXCEL_ROWS = 1 << 20
@@ -79,8 +79,7 @@ def sheet_blocks(sheets: Iterator[Sheet], chosen: Sequence[str]) -> Iterator[Blo
             continue
         unit = f"sheet {sheet.name!r}, row" if len(tables) > 1 else "row"
         while part := list(itertools.islice(body, BLOCK_ROWS)):
-            padded: list[Sequence[Any]] = [[*row, *[None] * (len(header) - len(row))] for _, row in part]
-            block = table_block(header, padded, [number for number, _ in part], unit)
+            padded = [[*row, *[None] * (len(header) - len(row))] for _, row in part]
+            block = table_block(header, padded, [number for number, _ in part], "sheet", unit)
             block.progress = (position + min(part[-1][0] / (sheet.height or _EXCEL_ROWS), 1)) / len(tables)
-            block.origin = "sheet"
             yield block

@@ -17,9 +17,10 @@ MIDNIGHT = dt.datetime(2026, 3, 4, tzinfo=dt.UTC)
 
 
 @pytest.mark.parametrize("header", ["serial,kotha", "message,body"])
-def test_an_unclear_text_column_lists_the_columns(read_file, header):
+@pytest.mark.parametrize(("name", "separator"), [("a.csv", ","), ("excel.txt", "\t"), ("no ending", ",")])
+def test_an_unclear_text_column_lists_the_columns(read_file, header, name, separator):
     with pytest.raises(GhotonaError, match="--text-column.*" + ".*".join(header.split(","))):
-        read_file("a.csv", f"{header}\n1,ek\n")
+        read_file(name, f"{header}\n1,ek\n".replace(",", separator))
 
 
 def test_json_with_an_unclear_text_column_lists_the_columns(read_file):
@@ -45,6 +46,11 @@ def test_options_name_the_columns_and_the_zone(read_file, name, content):
 def test_json_lines_with_a_text_key_keep_their_other_usual_names(read_file):
     read = read_file("a.jsonl", '{"text": "ek", "post_id": "7", "timestamp": 1772582400000}\n')
     assert read.posts == [Post("ek", "7", MIDNIGHT)]
+
+
+def test_a_key_that_the_first_and_last_lines_lack_is_read(read_file):
+    read = read_file("a.jsonl", '{"text": "ek"}\n{"text": "dui", "timestamp": 1772582400}\n{"text": "tin"}\n')
+    assert read.posts[1].created_at == MIDNIGHT
 
 
 @pytest.mark.parametrize(
@@ -102,6 +108,41 @@ def test_when_no_date_shows_the_order_the_user_is_asked(read_file):
 
 def test_a_date_against_its_columns_order_is_reported(read_file):
     assert read_file("a.csv", "date,text\n25/03/2026,ek\n03/25/2026,dui\n").faults == [(3, "bad_time")]
+
+
+def test_dates_with_dots_follow_the_order_that_their_column_shows(read_file):
+    assert read_file("a.csv", "date,text\n03.04.2026 06:00,ek\n03.25.2026,dui\n").posts[0].created_at == MIDNIGHT
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Text,Date,Time (UTC)\nek,2026-03-04,00:00",
+        "text,created_utc\nek,2026-03-04 00:00",
+        "পোস্ট,তারিখ,সম\u09df\nek,2026-03-04,06:00",
+        "পোস্ট,তারিখ,সম\u09af\u09bc\nek,2026-03-04,06:00",
+    ],
+)
+def test_a_time_column_may_name_its_zone_or_be_in_bengali(read_file, content):
+    assert read_file("a.csv", content).posts == [Post("ek", None, MIDNIGHT)]
+
+
+def test_an_id_kept_from_a_spreadsheets_rounding_gives_its_digits(read_file):
+    posts = read_file("a.csv", 'id,text\n="00123",ek\n\'1234567890123456789,dui\n7.0,tin\n').posts
+    assert [post.id for post in posts] == ["00123", "1234567890123456789", "7"]
+
+
+def test_a_labelled_file_has_one_order_of_dates_and_its_nulls_are_blanks(read_file):
+    content = "text,label,created_at,date,status,event\nek,protest,25/02/2026,04/03/2026,N/A,null\n"
+    [post] = read_file("a.csv", content, read_labelled).posts
+    assert (post.date, post.status, post.event) == ("2026-03-04", None, "")
+
+
+def test_bad_bytes_spoil_a_post_only_in_its_text_and_a_tables_row_anywhere(read_file):
+    content = b"text,author\nek,Jos\xe9\ncaf\xe9,x\n"
+    posts, rows = read_file("a.csv", content), read_file("a.csv", content, read_table)
+    assert (posts.posts, posts.faults) == ([Post("ek")], [(3, "bad_bytes")])
+    assert (rows.posts, rows.faults) == ([], [(2, "bad_bytes"), (3, "bad_bytes")])
 
 
 def test_labels_are_read_in_any_case_and_blank_differs_from_absent(read_file):

@@ -62,6 +62,7 @@ SAVED = {
     "other names.tsv": table([["Post ID", "MESSAGE ", "Published At"], *ROWS], delimiter="\t"),
     "excel.txt": table([["A title"], HEADER, *ROWS], delimiter="\t").replace("\n", "\r\n").encode("utf-16"),
     "no ending": table(),
+    "two files joined.csv": table([HEADER, ROWS[0]]) + "\ufeff" + table([HEADER, ROWS[1]]),
     "table.csv.gz": gzip.compress(table().encode()),
     "two members.gz": gzip.compress(JSON_LINES[:50].encode()) + gzip.compress(JSON_LINES[50:].encode()) + b"\0\0",
     "lines.jsonl": JSON_LINES,
@@ -71,6 +72,7 @@ SAVED = {
     "array.jsonl": json.dumps(OBJECTS).replace("}, ", "},\n"),
     "arrays": "".join(json.dumps([post]) + "\n" for post in OBJECTS),
     "reply.json": json.dumps({"message": "ok", "results": OBJECTS}),
+    "another reply.json": json.dumps({"title": "posts", "message": "ok", "items": OBJECTS}),
     "pandas.json": json.dumps({name: {"0": OBJECTS[0][name], "1": OBJECTS[1][name]} for name in HEADER}),
     "book.xlsx": workbook([["A title"], [], HEADER, *DATED_ROWS]),
     "sheets.xlsx": workbook([["total", 2]], [HEADER, ROWS[0]], [HEADER[::-1], ROWS[1][::-1]]),
@@ -88,6 +90,28 @@ def test_a_file_gives_the_same_posts_however_it_was_saved(read_file, name):
 @pytest.mark.parametrize("first", ["post, share korun", "[ব্রেকিং] খবর", '"ek" kotha', "comment", "{smile}"])
 def test_plain_text_is_one_post_a_line(read_file, first):
     assert read_file("posts.txt", f"{first}\n\nek, dui\n").posts == [Post(first), Post("ek, dui")]
+
+
+def test_a_line_of_plain_text_that_looks_like_a_header_loses_none_above_it(read_file):
+    lines = ["kal michil hobe", "plz,comment", "sobai ashun"]
+    assert read_file("posts.txt", "\n".join(lines)).posts == list(map(Post, lines))
+
+
+@pytest.mark.parametrize(("key", "chosen"), [("text", None), ("Caption", None), ("kotha", "kotha")])
+def test_a_post_with_a_list_of_comments_is_still_a_post(read_file, key, chosen):
+    posts = [{key: "ek", "comments": []}, {key: "dui", "comments": [{"text": "bah"}]}]
+    assert read_file("a.json", json.dumps(posts), text_column=chosen).posts == [Post("ek"), Post("dui")]
+
+
+def test_half_an_emoji_in_utf_16_is_replaced_as_in_json(read_file):
+    assert read_file("a.txt", "mela \ud83d\n".encode("utf-16", "surrogatepass")).posts == [Post("mela \ufffd")]
+
+
+@pytest.mark.parametrize(("name", "line"), [("a.txt", b"a"), ("a.csv", b"text"), ("a.jsonl", b'{"text":"a"}')])
+def test_very_short_lines_come_in_batches_of_a_bounded_size_and_keep_their_numbers(name, line):
+    batches = list(read_posts(io.BytesIO((line + b"\n") * 50_000 + b"\xff\n"), name=name))
+    assert max(len(batch.posts) for batch in batches) <= 20_000
+    assert [problem.line for batch in batches for problem in batch.problems] == [50_001]
 
 
 def test_in_a_table_of_one_column_a_comma_is_text(read_file):
@@ -189,6 +213,7 @@ UNREADABLE = {
     "cut.parquet": (lambda: parquet()[:-20], "damaged"),
     "cut.json": (lambda: SAVED["array.json"][:-9], "line 10"),
     "deep.json": (lambda: "[" * 100_000, "nested"),
+    "hollow.json": (lambda: "[" + "{}," * 1_000_000 + "{}]", "brackets"),
     "picture.png": (lambda: b"\x89PNG\0\0\0\0", "not text"),
     "quotes.csv": (lambda: "id,text\n" + 'a","\n' * 2_000, "do not pair up"),
 }

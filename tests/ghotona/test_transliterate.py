@@ -32,7 +32,7 @@ def test_a_text_is_read_with_the_users_spellings(tmp_path):
 def test_a_line_over_the_limit_is_refused_by_its_number():
     result = run(given=b"ami\n" + b"a" * (MAX_RECORD_BYTES + 1) + b"\n")
     assert (result.exit_code, result.stdout) == (1, "আমি\n")
-    assert "Line 2 is over" in result.stderr
+    assert "Line 2: The line is over" in result.stderr
 
 
 def test_a_line_is_answered_while_the_pipe_is_still_open():
