@@ -83,6 +83,7 @@ class Pipeline:
         alerts: list[Alert] = []
         for reading in self._read_in_parts(list(map(attrgetter("text"), posts))):
             alerts += self._alerts(posts[len(alerts) : len(alerts) + len(reading.chances)], reading)
+            del reading  # its network's pass takes a kilobyte a token, and would be held beside the next part's
         return alerts
 
     def chances(self, texts: Sequence[str]) -> np.ndarray:
