@@ -6,13 +6,17 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from detectors.facts import in_dhaka
 from detectors.modelfile import ModelFile
 from detectors.records import Alert
+from lexicons.arrays import parts
 from lexicons.terms import Concept, TopicReader
 
 TERM_WEIGHTS = Path(__file__).parent / "data" / "terms.npz"
 MAX_TERMS = 24
+_CHARACTERS_AT_ONCE = 250_000  # each takes about 45 bytes while it is read
 
 
 class Clues(NamedTuple):
@@ -27,8 +31,9 @@ class Clues(NamedTuple):
 
 def read_clues(alerts: Sequence[Alert]) -> list[Clues]:
     reader, weights = _tools()
-    clues = []
-    for alert, topic in zip(alerts, reader.read([alert.text or "" for alert in alerts]), strict=True):
+    clues, texts = [], [alert.text or "" for alert in alerts]
+    some = parts(np.fromiter(map(len, texts), np.intp), _CHARACTERS_AT_ONCE)
+    for alert, topic in zip(alerts, (topic for part in some for topic in reader.read(texts[part])), strict=True):
         terms = {term: weights.get(term, 1.0) for term in topic.terms[:MAX_TERMS]}
         kind = min((concept for concept in topic.concepts if concept.label == alert.label), default=None)
         moved = alert.status == "cancelled" and any(concept.title == "Moved" for concept in topic.concepts)
