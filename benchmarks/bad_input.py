@@ -79,6 +79,7 @@ CASES = [
     Case("deep nesting", lambda: b'{"text": "a", "b": ' + b"[" * 500_000 + b"\n", "nested"),
     Case("five million empty objects", lambda: b"[" + b"{}," * 5 * MIB + b"{}]\n", "brackets"),
     Case("a million junk tokens", _junk, "protesting|neutral"),
+    Case("a wide header over short rows", lambda: b"text" + b",c" * 3000 + b"\nek" * 40_000, "40,000|40000", "csv"),
     Case("a gzip bomb", lambda: gzip.compress(b"a\n" * 100 * MIB), "unpacks to", "txt.gz"),
     Case("a workbook bomb", _workbook_bomb, "unpacks to", "xlsx"),
     Case("a Parquet bomb", _parquet_bomb, "cells hold", "parquet"),

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from operator import itemgetter
 from typing import Any, Literal
 
 from detectors.records import Post
@@ -37,9 +36,9 @@ class Block:
 
 
 def table_block(
-    header: list[str], rows: list[list[Any]], lines: list[int], origin: Origin, unit: str = "line"
+    header: list[str], rows: Sequence[Sequence[Any]], lines: list[int], origin: Origin, unit: str = "line"
 ) -> Block:
-    """Each row is at least as wide as the header. Where files were joined, it comes again among them."""
+    """A row may be shorter than the header. Where files were joined, the header comes again among the rows."""
     again = {
         line for line, row in zip(lines, rows, strict=True) if row[-1] == header[-1] and header_names(row) == header
     }
@@ -50,7 +49,8 @@ def table_block(
         skipped["repeated_headers"] = len(again)
 
     def cells(name: str) -> list[Any]:
-        return list(map(itemgetter(header.index(name)), rows))
+        index = header.index(name)
+        return [row[index] if index < len(row) else None for row in rows]
 
     return Block(header, lines, cells, unit, skipped=skipped, origin=origin)
 

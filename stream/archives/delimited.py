@@ -21,6 +21,8 @@ _KEEP_BAD_BYTES, _BAD_BYTE = "surrogateescape", re.compile("[\udc80-\udcff]")
 _LOST_WORD = re.compile(r"(?<![\w?])\?{2,}")
 _BENGALI = re.compile("[ঀ-৿]")
 _MAX_HEADER_CHARACTERS = 50_000
+# After an open quote, the lines are held in case it closes.
+_MAX_QUOTED_CHARACTERS = 4_000_000
 # Each stray quote makes us read the lines after it again. This keeps that in proportion to the file.
 _REREADS_PER_LINE = 200
 
@@ -120,7 +122,7 @@ class _Parser:
                 message = f"The row has {len(row)} fields and the header {width}. Check its quotes and separators."
                 refusals.append((number, Refused("bad_row", message)))
             else:
-                rows.append(row + [""] * (width - len(row)))
+                rows.append(row)
                 numbers.append(number)
 
         done = 0
@@ -139,7 +141,7 @@ class _Parser:
                     done = start + reader.line_num
             except csv.Error as error:
                 unclosed = "end of data" in str(error) or "field limit" in str(error)
-                if unclosed and not last and sum(map(len, lines[done:])) <= MAX_RECORD_BYTES:
+                if unclosed and not last and sum(map(len, lines[done:])) <= _MAX_QUOTED_CHARACTERS:
                     break
                 self._count_rereads(start + reader.line_num - done, done)
                 if row := self._loosely(lines[done], unclosed):

@@ -1,6 +1,5 @@
 """Labelled files: posts with the right label and, where the file has them, status, district, date and event."""
 
-import datetime as dt
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -27,7 +26,7 @@ def labelled_posts(reader: Reader) -> Iterator[Batch[LabelledPost]]:
         names.pop(plain(options.time_column or ""), None)
         labels = block.cells(need_column(block.columns, "label", options.label_column))
         statuses, districts, dates, events = (
-            block.cells(names[name]) if name in names else [None] * len(labels)
+            list(map(_answer, block.cells(names[name]))) if name in names else [None] * len(labels)
             for name in ("status", "district", "date", "event")
         )
         reader.date_order = reader.date_order or order_shown(dates)
@@ -38,10 +37,10 @@ def labelled_posts(reader: Reader) -> Iterator[Batch[LabelledPost]]:
                 id=post.id,
                 created_at=post.created_at,
                 label=_one_of(_LABELS, labels[row], "label"),
-                status=_one_of(_STATUSES, statuses[row], "status") if _answer(statuses[row]) else None,
-                district=_answer(districts[row]),
+                status=_one_of(_STATUSES, statuses[row], "status") if statuses[row] else None,
+                district=districts[row],
                 date=_day(dates[row], reader.date_order),
-                event=_answer(events[row]),
+                event=events[row],
             )
 
         return finish
@@ -49,9 +48,10 @@ def labelled_posts(reader: Reader) -> Iterator[Batch[LabelledPost]]:
     return reader.finished_posts(finisher, reserved="date")
 
 
-def _answer(cell: object) -> str | None:
+def _answer(cell: object) -> str:
+    """An empty cell says "none", in whatever way its format spells that."""
     answer = cell_text(cell).strip()
-    return None if cell is None else "" if answer.lower() in BLANKS else answer
+    return "" if answer.lower() in BLANKS else answer
 
 
 def _one_of(spellings: dict[str, Any], cell: object, role: str) -> Any:
@@ -61,6 +61,6 @@ def _one_of(spellings: dict[str, Any], cell: object, role: str) -> Any:
     return found
 
 
-def _day(cell: object, order: DateOrder | None) -> str | None:
-    time: dt.datetime | None = read_time(cell, DHAKA, order)
-    return time.astimezone(DHAKA).date().isoformat() if time else None if cell is None else ""
+def _day(answer: str | None, order: DateOrder | None) -> str | None:
+    time = read_time(answer, DHAKA, order)
+    return time.astimezone(DHAKA).date().isoformat() if time else answer and ""

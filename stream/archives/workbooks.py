@@ -79,7 +79,6 @@ def sheet_blocks(sheets: Iterator[Sheet], chosen: Sequence[str]) -> Iterator[Blo
             continue
         unit = f"sheet {sheet.name!r}, row" if len(tables) > 1 else "row"
         while part := list(itertools.islice(body, BLOCK_ROWS)):
-            padded = [[*row, *[None] * (len(header) - len(row))] for _, row in part]
-            block = table_block(header, padded, [number for number, _ in part], "sheet", unit)
+            block = table_block(header, [row for _, row in part], [number for number, _ in part], "sheet", unit)
             block.progress = (position + min(part[-1][0] / (sheet.height or _EXCEL_ROWS), 1)) / len(tables)
             yield block

@@ -138,6 +138,21 @@ def test_a_labelled_file_has_one_order_of_dates_and_its_nulls_are_blanks(read_fi
     assert (post.date, post.status, post.event) == ("2026-03-04", None, "")
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.xlsx"])
+def test_an_empty_answer_means_none_in_every_format(read_file, name):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in (["text", "label", "date", "district"], ["ek", "protest", dt.date(2026, 3, 4)]):
+        book.active.append(row)
+    book.save(saved)
+    content = {
+        "a.csv": "text,label,date,district\nek,protest,2026-03-04",
+        "a.jsonl": '{"text": "ek", "label": "protest", "date": "2026-03-04", "district": null}',
+        "a.xlsx": saved.getvalue(),
+    }
+    [post] = read_file(name, content[name], read_labelled).posts
+    assert (post.date, post.district, post.event) == ("2026-03-04", "", None)
+
+
 def test_bad_bytes_spoil_a_post_only_in_its_text_and_a_tables_row_anywhere(read_file):
     content = b"text,author\nek,Jos\xe9\ncaf\xe9,x\n"
     posts, rows = read_file("a.csv", content), read_file("a.csv", content, read_table)
