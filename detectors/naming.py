@@ -1,15 +1,18 @@
 """Which place each name in a post means."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from lexicons.passages import Strings
 from lexicons.phrasebook import Ending
-from lexicons.places import GIVES_WAY, NEEDS_CONTEXT, NEEDS_ENDING, Name, Place, district_of
+from lexicons.places import GIVES_WAY, NEEDS_CONTEXT, NEEDS_ENDING, SEVERAL, Name, Place, district_of
 
 # The kind of cue word that starts at a token.
 Cues = dict[int, str]
+_AND = (",", "ও", "o", "এবং", "and")
+_ADDRESS = 5  # words
+_SEVERAL = Place("", SEVERAL, "district", own=False)
 
 
 class Named(NamedTuple):
@@ -46,9 +49,25 @@ def settle(names: list[Named], cues: Cues, text: str) -> Iterator[tuple[Named, P
             yield (last := (named, place))
 
 
+def with_lists_as_one(settled: Iterable[tuple[Named, Place]], words: Strings) -> list[tuple[Named, Place]]:
+    """Gatherings in "Dhaka, Khulna and Sylhet" have no one district."""
+    kept: list[tuple[Named, Place]] = []
+    for named, place in settled:
+        if kept and named.first == kept[-1][0].end + 1 and words[named.first - 1] in _AND:
+            before, its_place = kept[-1]
+            alike = before.ending in (Ending.NONE, named.ending) and "country" not in (place.kind, its_place.kind)
+            if alike and place.district != its_place.district and GIVES_WAY not in (place.mark, its_place.mark):
+                kept[-1] = named._replace(first=before.first), _SEVERAL
+                continue
+        kept.append((named, place))
+    return kept
+
+
 def _in_context(named: Named, names: list[Named], cues: Cues, text: str) -> Place | None:
     name = named.name
     places = [place for place in name.places if _stands_alone(place, named, cues, text)]
+    if not places and name.places[0].kind == "district" and any(other.end + 1 == named.first for other in names):
+        return name.places[0]  # in a list
     if len(places) > 1:
         places = [place for place in places if place.mark != NEEDS_CONTEXT] or places
     inflected = named.ending or cues.get(named.end) in ("in", "of", "unit", "site")
@@ -62,7 +81,7 @@ def _stands_alone(place: Place, named: Named, cues: Cues, text: str) -> bool:
     cue = cues.get(named.end)
     if place.mark == NEEDS_CONTEXT:
         return cue == "unit" and not named.ending
-    if place.mark != NEEDS_ENDING or named.ending == Ending.IN or cue in ("unit", "site", "in"):
+    if place.mark != NEEDS_ENDING or named.ending == Ending.IN or cue in ("unit", "site", "member", "in"):
         return True
     if place.capitals:
         return place.capitals in text
@@ -72,9 +91,12 @@ def _stands_alone(place: Place, named: Named, cues: Cues, text: str) -> bool:
 
 def _lies_in(named: Named, place: Place, before: Named, its_place: Place, cues: Cues) -> bool:
     """In কমলগঞ্জের মাধবপুরে or ইরানের রাজধানীতে, the second name is not the listed place but a namesake in the first."""
-    if named.first != before.end + (cues.get(before.end) == "of") or place.district == its_place.district:
+    follows = named.first == before.end + (cues.get(before.end) in ("of", "unit"))
+    # As in গোয়ালন্দ উপজেলার উজানচর ইউনিয়নের কাটাখালীতে.
+    follows |= place.kind == "area" and cues.get(named.first - 1) == "unit" and named.first - before.end <= _ADDRESS
+    if not follows or place.district == its_place.district:
         return False
     if place.mark == GIVES_WAY:
         return before.ending != Ending.IN and its_place.district != "Dhaka"
-    wide = its_place.kind in ("district", "area") and its_place.mark != GIVES_WAY
-    return wide and place.kind in ("area", "venue")
+    wide = its_place.kind in ("district", "area") or (its_place.kind == "country" and before.ending == Ending.IN)
+    return wide and its_place.mark != GIVES_WAY and its_place.district != SEVERAL and place.kind in ("area", "venue")

@@ -47,9 +47,9 @@ def _endings(**spellings: str) -> tuple[_Endings, _Endings]:
 
 
 _SPELT_ENDINGS, _SOUNDED_ENDINGS = _endings(
-    NONE="ই ও কে বাসী বাসীর বাসীকে basi",
+    NONE="ই ও কে বাসী বাসীর বাসীকে মুক্ত basi",
     OF="র ের য়ের এর েরও r er yer",
-    IN="ে য় তে য়ে েই েও য়ও তেই তেও জুড়ে স্থ ত ো োত e y te ye ay ei",
+    IN="ে য় তে য়ে েই েও য়ও তেই তেও জুড়ে স্থ ত ো োত e y te ye ay ei jure",
 )
 _TAILS = ["", *_SOUNDED_ENDINGS]
 _HEAD = 5  # sounds

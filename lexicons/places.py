@@ -10,8 +10,12 @@ from lexicons.letters import YYA
 from lexicons.phrasebook import Phrasebook
 
 NO_PLACE = "-"
+SEVERAL = "several"
 KINDS = ("country", "district", "area", "venue")  # from wide to narrow
-CUES = ("unit", "site", "in", "of", "at", "from", "not-there", "cause", "against", "elsewhere", "emigrant", "road")
+CUES = (
+    *("unit", "site", "member", "in", "of", "at", "from", "not-there", "elsewhere", "home", "emigrant", "road"),
+    *("cause", "against", "victim", "aside"),
+)
 NEEDS_CONTEXT, NEEDS_ENDING, GIVES_WAY = MARKS = "?~*"
 _LONGEST_ABBREVIATION = 3
 _LAST_GLIDE = re.compile(f"(?<=্যাল)(?:য়|{YYA})$")
@@ -51,7 +55,7 @@ def district_of(places: Sequence[Place]) -> str | None:
 
 
 def read_places(own: OwnLexicons) -> Iterator[tuple[str, Place]]:
-    known = {name.lower(): name for name in (*districts(), ABROAD, NO_PLACE)}
+    known = {name.lower(): name for name in (*districts(), ABROAD, SEVERAL, NO_PLACE)}
     known |= {district.bengali: name for name, district in districts().items()}
     rows = list(read_rows(_FILE, _COLUMNS, 2, own))
     own_rows = len(rows) - len(list(read_rows(_FILE, _COLUMNS, 2, {}))) if _FILE in own else 0

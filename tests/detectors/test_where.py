@@ -39,6 +39,16 @@ from lexicons.tokens import Tokens
         ("পেরুতে কর বাড়ানোর প্রতিবাদে বিক্ষোভে হামলা", "abroad", "Peru"),
         ("টরন্টোতে পিঠা উৎসব", "abroad", "Toronto"),
         ("নেপালের রাজধানীতে বিক্ষোভ", "abroad", "Nepal"),
+        ("dillite chatroder michil", "abroad", "Delhi"),
+        ("ভিয়েনায় কবি হত্যার বিচারের দাবিতে সমাবেশ", "abroad", "Vienna"),
+        ("উত্তাল পেরুতে নিহত ১২", "abroad", "Peru"),
+        ("গ্র্যামির আসর বসছে রবিবার", "abroad", "United States"),
+        ("অসলোতে পাবনা জেলা সমিতির বনভোজন", "abroad", "Oslo"),
+        ("রাজধানীতে নাটোর জেলা ক্রিকেটারদের মিলনমেলা", "Dhaka", None),
+        ("যশোরের ঘটনায় রুয়েটের মশাল মিছিল", "Rajshahi", "RUET"),
+        ("ফেনীতে অগ্নিকাণ্ডে নিহত মাগুরার দুই ভাইয়ের জানাজা", "Magura", None),
+        ("সারা দেশে খুনের প্রতিবাদে কুয়েটে মিছিল", "Khulna", "KUET"),
+        ("পাবনার আটঘরিয়া উপজেলার চাঁদভা ইউনিয়নের হরিপুরে মেলা", "Pabna", "Atgharia"),
     ],
 )
 def test_the_place_of_the_gathering_is_found(read_facts, text, district, place):
@@ -60,6 +70,15 @@ def test_the_place_of_the_gathering_is_found(read_facts, text, district, place):
         "desher bivinno jaygay michil",
         "পাবনায় আজ, যশোরে কাল সমাবেশ",
         "মুখ ঢাকা লোকদের মিছিল",
+        "কেশবপুর, সাভার, রাউজানে মশাল মিছিল",
+        "নড়াইল, ভোলা ও ফেনীতে মিছিল",
+        "রাজধানী ঢাকাসহ সব জেলায় গণমিছিল",
+        "কুয়েতে দুর্ঘটনায় নিহত যুবকের দাফন",
+        "ghanay hamlar protibade michil",
+        "হরতাল ডেকেছে জোট। আজ পল্টনে এক সংবাদ সম্মেলনে তা জানানো হয়",
+        "বৃহত্তর পাবনা সমিতির বনভোজন",
+        "বাংলাদেশ ও ভুটানের শিল্পীদের সংবর্ধনা",
+        "হলের গেটে তালা শিক্ষার্থীদের",
         "",
     ],
 )
@@ -82,8 +101,22 @@ def test_the_place_just_before_the_events_word_beats_the_one_that_it_is_about(re
     assert read_facts("ভোলায় সেতুর দাবিতে খুলনায় মানববন্ধন", anchor="মানববন্ধন").district == "Khulna"
 
 
+def test_the_place_that_names_the_event_beats_the_home_of_a_guest(read_facts):
+    assert read_facts("লিসবন নাট্য উৎসবে খুলনার তরুণ", anchor="উৎসবে").district == "abroad"
+
+
+def test_a_list_of_where_people_come_from_does_not_hide_the_place(read_facts):
+    assert read_facts("পল্টনে সমাবেশ, ঢাকা, ফেনী ও পাবনা থেকে লোক আসছে", anchor="সমাবেশ").district == "Dhaka"
+
+
 def test_the_place_is_found_at_the_end_of_a_very_long_post(read_facts):
     assert read_facts("কালীগঞ্জ, ৫টা " * 4000 + "ফেনীতে সমাবেশ", anchor="সমাবেশ").district == "Feni"
+
+
+def test_the_next_post_of_a_batch_does_not_change_a_place():
+    tokens = Tokens(["বিক্ষোভ পেরুতে নিহত", "১২ জন"])
+    together = FactReader({}).read(tokens, [0, 1], [None, None], ["past", "past"], tokens.bounds[:-1].tolist())
+    assert together[:1] == FactReader({}).read(tokens, [0], [None], ["past"], [0])
 
 
 PIECES = ["ঢাকা", "-", "সিলেট", "মহাসড়ক", "কালীগঞ্জ", "e", "er", "DU", "থেকে", "ও", "ভারতের", "রাজধানী", "তালা", "উপজেলা"]

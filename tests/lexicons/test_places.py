@@ -2,7 +2,7 @@ import pytest
 
 from lexicons.districts import districts
 from lexicons.errors import GhotonaError
-from lexicons.places import read_places
+from lexicons.places import NO_PLACE, SEVERAL, read_places
 
 
 def test_each_of_the_64_districts_is_found_by_both_of_its_names(read_facts):
@@ -14,12 +14,16 @@ def test_each_of_the_64_districts_is_found_by_both_of_its_names(read_facts):
         assert 88 < district.lon < 92.7
 
 
+def expected(district):
+    return None if district in (NO_PLACE, SEVERAL) else district
+
+
 def test_every_unmarked_spelling_of_one_place_gives_its_district(read_facts):
     found = {}
     for spelling, place in read_places({}):
         found.setdefault(spelling.lower(), []).append(place)
     plain = {spelling: places[0] for spelling, places in found.items() if len(places) == 1 and not places[0].mark}
-    wrong = [it for it, place in plain.items() if (read_facts(it).district or "-") != place.district]
+    wrong = [it for it, place in plain.items() if read_facts(it).district != expected(place.district)]
     assert len(plain) > 2500
     assert wrong == []
 
