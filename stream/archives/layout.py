@@ -53,10 +53,9 @@ class Layout:
 
     def texts(self, block: Block) -> list[Any]:
         texts = _first_filled(block, self.text)
-        if self.export.clean_text:
-            return list(map(self.export.clean_text, texts))
-        # A spreadsheet turns a post such as "100" into a number.
-        return texts if block.open_ended else [text if type(text) is str else cell_text(text) for text in texts]
+        if not block.open_ended:  # a short row has no text, and a spreadsheet turns a post such as "100" into a number
+            texts = [text if type(text) is str else cell_text(text) for text in texts]
+        return list(map(self.export.clean_text, texts)) if self.export.clean_text else texts
 
     def ids(self, block: Block) -> list[Any]:
         if len(self.id) > 1:

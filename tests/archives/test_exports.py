@@ -75,3 +75,8 @@ def test_a_graph_posts_comments_are_posts_too(read_file):
 def test_the_timezone_option_beats_the_exports_own(read_file):
     read = read_file("a.tab", EXPORTS["youtube.tab"], timezone=dt.timezone(dt.timedelta(hours=2)))
     assert read.posts[0].created_at.hour == 10
+
+
+def test_a_row_that_ends_before_its_text_is_counted_and_the_next_read(read_file):
+    read = read_file("comments.csv", "id,authorName,isReplyTo,text\n1,x\n2,y,,ek\n")
+    assert ([post.text for post in read.posts], read.account.skipped.total()) == (["ek"], 1)
