@@ -41,7 +41,8 @@ def _score(files: list[Path]) -> None:
     posts = [it for path in files for it in decoder.decode_lines(gzip.decompress(path.read_bytes())) if it.id in truth]
     events = group_archive(Pipeline(load_model(shipped_path("default"))).detect(posts))
     found = {post_id: event.id for event in events for post_id in event.post_ids}
-    print(f"{len(truth)} tuning posts: {bcubed(list(truth.values()), [found.get(id_) for id_ in truth])}")
+    told = {id_: event for id_, event in truth.items() if event}  # as `ghotona evaluate` scores it
+    print(f"{len(told)} tuning posts: {bcubed(list(told.values()), list(map(found.get, told)))}")
 
 
 if __name__ == "__main__":

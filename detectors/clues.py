@@ -16,6 +16,8 @@ from lexicons.terms import Concept, TopicReader
 
 TERM_WEIGHTS = Path(__file__).parent / "data" / "terms.npz"
 MAX_TERMS = 24
+# A post tells its news first, so each term weighs a little less than the one before.
+_FADING = [0.95**position for position in range(MAX_TERMS)]
 _CHARACTERS_AT_ONCE = 250_000  # each takes about 45 bytes while it is read
 
 
@@ -34,7 +36,7 @@ def read_clues(alerts: Sequence[Alert]) -> list[Clues]:
     clues, texts = [], [alert.text or "" for alert in alerts]
     some = parts(np.fromiter(map(len, texts), np.intp), _CHARACTERS_AT_ONCE)
     for alert, topic in zip(alerts, (topic for part in some for topic in reader.read(texts[part])), strict=True):
-        terms = {term: weights.get(term, 1.0) for term in topic.terms[:MAX_TERMS]}
+        terms = {term: weights.get(term, 1.0) * share for term, share in zip(topic.terms, _FADING, strict=False)}
         kind = min((concept for concept in topic.concepts if concept.label == alert.label), default=None)
         moved = alert.status == "cancelled" and any(concept.title == "Moved" for concept in topic.concepts)
         posted = in_dhaka(alert.created_at)

@@ -12,8 +12,8 @@ NEVER = -math.inf
 # On a day, most districts have one gathering of a kind. These have many, so words must agree more.
 BUSY_DISTRICTS = ("Dhaka", ABROAD, None)
 # All are on the scale of the cosine between the post's terms and the event's.
-_BAR = 0.15
-_BAR_IF_BUSY = 0.25
+_BAR = 0.1
+_BAR_IF_BUSY = 0.22
 _NO_DISTRICT = 0.07
 _ONE_WORD = 0.1  # one shared word is often chance
 _EACH_DOUBLING = 0.03  # of an event's wordings: the next post is likelier to be on a story that many have told
