@@ -45,7 +45,7 @@ class LanguageGate:
         bengali, latin = _Script(tokens, tokens.kinds == Kind.BENGALI), _Script(tokens, tokens.kinds == Kind.LATIN)
         languages = np.where(latin.counts > bengali.counts, BANGLISH, BENGALI)
         in_latin = where(languages == BANGLISH)
-        languages[in_latin[self._is_rival(tokens.spellings, latin, in_latin)]] = OTHER
+        languages[in_latin[self._is_rival(tokens, latin, in_latin)]] = OTHER
 
         foreign = _foreign_words(tokens)
         languages[foreign > latin.counts + bengali.counts] = OTHER
@@ -56,25 +56,36 @@ class LanguageGate:
         # Some Bengali keyboards give the Assamese letters too, so they only raise the question.
         suspects = _with_assamese_letters(tokens)
         suspects = suspects[languages[suspects] == BENGALI]
-        languages[suspects[self._is_rival(tokens.spellings, bengali, suspects)]] = OTHER
+        languages[suspects[self._is_rival(tokens, bengali, suspects)]] = OTHER
         return languages
 
-    def _is_rival(self, words: Words, script: "_Script", texts: Indices) -> Flags:
+    def _is_rival(self, tokens: Tokens, script: "_Script", texts: Indices) -> Flags:
         """Whether the words of these texts, in this script, are in another language. Each text has at least one."""
         if not len(texts):
             return np.zeros(0, bool)
         counts = script.counts[texts]
-        pieces = piece_slots(words, script.tokens_of(texts))
-        by_word = self._weights.take(pieces).view(np.int8).sum(axis=0, dtype=np.int16).reshape(-1, len(RIVALS))
-        odds = _sums(by_word, counts) * (self._step / np.sqrt(counts))[:, None] + self._biases
+        odds = (
+            _sums(self._rival_weights(tokens, script.tokens_of(texts)), counts)
+            * (self._step / np.sqrt(counts))[:, None]
+            + self._biases
+        )
         needed = _DOUBT.take(counts, mode="clip")
         is_rival = np.maximum.reduce(list(odds.T)) > needed
         if len(again := where(is_rival)):
-            found = self._telltales.get(words.hashes[script.tokens_of(texts[again])])
+            found = self._telltales.get(tokens.spellings.hashes[script.tokens_of(texts[again])])
             steps = TELLTALE_STEP / np.sqrt(np.maximum(counts[again] / _NOTICE_WORDS, 1))
             left = odds[again] - _sums(self._telltale_odds.take(found, axis=0), counts[again]) * steps[:, None]
             is_rival[again] = np.maximum.reduce(list(left.T)) > needed[again]
         return is_rival
+
+    def _rival_weights(self, tokens: Tokens, chosen: Indices) -> np.ndarray:
+        """What each of these tokens adds for each rival, worked out once for each distinct word."""
+        words, numbers = tokens.vocabulary
+        numbers, by_word = numbers.take(chosen), np.zeros((len(words), len(RIVALS)), np.int16)
+        used = where(np.bincount(numbers) > 0)
+        weights = self._weights.take(piece_slots(words.spellings, used)).view(np.int8)
+        by_word[used] = weights.sum(axis=0, dtype=np.int16).reshape(-1, len(RIVALS))
+        return by_word.take(numbers, axis=0)
 
 
 def _sums(by_word: np.ndarray, counts: Indices) -> np.ndarray:

@@ -114,7 +114,7 @@ class Pipeline:
         texts, foreign = reading.features.tokens.texts, reading.languages == OTHER
         labels, confidences = reading.chances.argmax(axis=1), reading.chances.max(axis=1).round(4)
         unsure = confidences < self.model.unsure_below
-        digests = list(map(xxh3_64_hexdigest, map(str.encode, texts)))
+        digests = list(map(xxh3_64_hexdigest, map(str.encode, texts, repeat("utf-16"))))  # a copy, unlike UTF-8
         alerts = list(
             map(
                 Alert,

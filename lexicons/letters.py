@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from itertools import count
 
 import numpy as np
 
@@ -122,7 +121,9 @@ class Letters:
         lengths = lengths_of(self.bounds)
         lengths[indices] = lengths_of(new.bounds)
         self.points, self.symbols, self.bounds = np.concatenate(points), np.concatenate(symbols), bounds_of(lengths)
-        self.texts = list(map(changed.get, count(), self.texts))
+        self.texts = texts = list(self.texts)
+        for index, text in changed.items():
+            texts[index] = text
 
     def join_pairs(self) -> None:
         symbols = self.symbols
