@@ -18,7 +18,7 @@ from trainer.fitting.romanise import Romaniser
 from trainer.fitting.screen import fit_screen, new_screen
 
 UNSURE_BELOW = 0.8
-CLEAR_BELOW = 0.015
+CLEAR_BELOW = 0.03
 _FEWEST_STEPS = 600
 
 

@@ -44,7 +44,8 @@ def distil(
     posts = [*real, *written * _WRITTEN_REPEATS, *neutral, *_padded(written, neutral, draw)]
     posts += retyped([*real[::2], *written * _WRITTEN_REPEATS, *neutral[::4]], romaniser)
     labelled = examples_of(posts, lexicons)
-    teachers = [new_network(seed=seed) for seed in range(TEACHERS)]
+    # The teachers are never served, so they can be twice as wide.
+    teachers = [new_network(width=32, seed=seed) for seed in range(TEACHERS)]
     for seed, teacher in enumerate(progress.track(teachers, description="Teachers")):
         fit_network(teacher, labelled, replace(_SCHEDULE, seed=seed))
 

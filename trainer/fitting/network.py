@@ -27,7 +27,7 @@ class Schedule:
     seed: int = 0
 
 
-def new_network(bits: int = 18, width: int = 32, filters: int = 128, hidden: int = 64, seed: int = 0) -> Network:
+def new_network(bits: int = 19, width: int = 16, filters: int = 128, hidden: int = 64, seed: int = 0) -> Network:
     random = np.random.default_rng(seed)
 
     def layer(inputs: int, outputs: int) -> np.ndarray:
