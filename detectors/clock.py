@@ -10,13 +10,14 @@ _TIME = re.compile(
       b(?P<prayer>[pj]) | (?P<prayed>[pj])s?q?s?(?:L|b)                    # বাদ জুমা; আসরের নামাজের পর
     | (?=P|[s:,]?[fhNn])(?P<part>P)?[s:,]?(?P<fraction>f)?
       (?: (?P<hour>h)c?
-        | (?<![N/.:])(?P<number>[Nn])(?:[:.](?P<minutes>N)(?![./]N))?(?:[-r]N(?=[cm]))?
+        | (?<![N/])(?<!N[.:])(?P<number>[Nn])(?:[:.](?P<minutes>N)(?![./]N))?(?:[-r]N(?=[cm]))?
           (?: (?P<meridiem>m) | (?P<oclock>c)(?:(?P<past>N)(?![MBTs]))? )?(?![MBTdu/]) )
     | (?P<only_part>P)(?![s:,]?f?[hNn])
     """,
     re.VERBOSE,
 )
 _ANY = re.compile("[Ppjhcm]|:N")
+_WHOLE_LINE = re.compile("(?:(?<=[।:])|:)Nc।")  # of a notice
 # With no part of the day named, a gathering at 8 is in the morning and one at 7 in the evening.
 _EARLIEST_MORNING = 8
 _NIGHT = 20
@@ -41,6 +42,7 @@ def find_time(words: TimeWords, near: int | None) -> Clock | None:
         if clock is None or (words.codes.startswith("U", match.end()) and "r" in words.before(match.start())):
             continue
         cost = words.remoteness(match.start()) + (not clock.exact) + 2 * ("A" in words.after(match.start()))
+        cost -= 2 * ("I" in words.before(match.start()))  # "at eleven instead of ten"
         if near is not None and -4 <= match.start() - near <= 8:
             cost -= 2
         if best is None or cost < least - 0.5:  # of two that are much alike, the first is when it starts
@@ -75,6 +77,8 @@ def _is_a_time(match: re.Match[str], words: TimeWords) -> bool:
         return True
     if match["part"] or match["fraction"]:
         return bool(match["hour"] or match["oclock"] or match["number"] == "N")
+    if match["oclock"] and _WHOLE_LINE.match(words.codes, match.start()):
+        return True
     return words.is_inflected(match.start("hour" if match["hour"] else "oclock"))
 
 

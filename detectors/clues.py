@@ -38,7 +38,7 @@ def read_clues(alerts: Sequence[Alert]) -> list[Clues]:
     for alert, topic in zip(alerts, (topic for part in some for topic in reader.read(texts[part])), strict=True):
         terms = {term: weights.get(term, 1.0) * share for term, share in zip(topic.terms, _FADING, strict=False)}
         kind = min((concept for concept in topic.concepts if concept.label == alert.label), default=None)
-        moved = alert.status == "cancelled" and any(concept.title == "Moved" for concept in topic.concepts)
+        moved = alert.status == "cancelled" and (topic.two_days or any(it.title == "Moved" for it in topic.concepts))
         posted = in_dhaka(alert.created_at)
         days = sorted([day.toordinal() for day in (posted, alert.date) if day])
         clues.append(Clues(alert, posted, (days[0], days[-1]) if days else None, terms, kind, moved, topic.wording))

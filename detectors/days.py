@@ -13,6 +13,7 @@ class Day(NamedTuple):
     date: dt.date
     at: int | None  # where it stands among the time words
     fixed: bool  # whether it is the same day in any tense
+    replaces: bool = False  # whether it is given in place of another
 
 
 def in_month(day: int, shifts: tuple[int, ...], today: dt.date, tense: int) -> Day | None:

@@ -54,7 +54,8 @@ class FactReader:
         times, spans = time_words(text, self._times.find(text), anchors), pairwise(text.bounds.tolist())
         for place, words, span, time, status in zip(places, times, spans, created_at, statuses, strict=True):
             if words:
-                when = _read_when(words, in_dhaka(time), with_tense(status, words, *span))
+                posted = in_dhaka(time)
+                when = _read_when(words, posted, with_tense(status, words, posted, *span))
             else:
                 posted = in_dhaka(time) if status == "ongoing" else None
                 when = posted.date() if posted else None, None, status
@@ -79,6 +80,8 @@ def _read_when(
         return day.date if day else None, time, status
     if day is None:
         return implied_day(words, posted, status, clock), time, status
+    if day.replaces and status == "announced":
+        status = "cancelled"
     if clock and time and status == "announced" and day.date == posted.date() and _is_after_midnight(clock, posted):
         return day.date + dt.timedelta(1), time, status
     return day.date, time, _fit_status(status, day, posted)

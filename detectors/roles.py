@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from detectors.naming import Cues, Named
 from lexicons.districts import ABROAD
-from lexicons.letters import YYA
+from lexicons.letters import EMOJI, YYA
 from lexicons.passages import Strings
 from lexicons.phrasebook import Ending
-from lexicons.places import Place
+from lexicons.places import GIVES_WAY, Place
 
 _IN, NEARLY_IN, _OF, _BARE = 3.0, 2.4, 1.5, 1.2
 IN_PASSING = 1.0
@@ -15,7 +15,11 @@ _COUNTRY_IN_PASSING = 0.7
 _IF_VENUE, _IF_ABROAD, _IF_AFTER_THE_REASON = 0.3, -0.4, 0.6
 # How many words after a name can still tell of it.
 _PHRASE, _VICTIM_WITHIN, _CLAUSE = 4, 5, 11
+_LINE = 20  # words
+_HEADINGS = frozenset(("venue", "guest"))
+_OPENERS = ("।", ",", EMOJI)
 _SPOTS = ("unit", "site")
+_AT = ("at", "venue")
 _SCENES = frozenset(("against", "victim", "aside"))
 _LOCATIVES = ("ে", YYA, "e", "ay", "ai")
 _LINKS = ("-", "ও", "o")
@@ -28,16 +32,42 @@ class Context(NamedTuple):
     cues: Cues
     words: Strings
     anchor: int  # the word that tells of the event
+    start: int
     end: int
+
+
+def by_headings(settled: list[tuple[Named, Place]], context: Context) -> list[tuple[Named, Place]]:
+    """A notice's line for the venue outranks all its others, and a guest's line says only where they come from."""
+    if _HEADINGS.isdisjoint(context.cues.values()):
+        return settled
+    headings = [_heading(name, context) for name, _ in settled]
+    venue = [it for it, heading in zip(settled, headings, strict=True) if heading == "venue"]
+    if any(place.mark != GIVES_WAY and weigh(name, place, context) for name, place in venue):
+        return venue
+    return [it for it, heading in zip(settled, headings, strict=True) if heading != "guest"]
+
+
+def _heading(name: Named, context: Context) -> str | None:
+    cues, words, _, start, _ = context
+    for at in reversed(range(max(start, name.first - _LINE), name.first)):
+        if words[at] == "।":
+            break
+        cue = cues.get(at)
+        # Within a sentence, স্থান is any place, and a rank too.
+        if cue == "venue" and (at == start or words[at - 1] in _OPENERS or words[at + 1] in (":", "-")):
+            return cue
+        if cue == "guest" and not name.ending and cues.get(name.end) not in ("in", "of"):
+            return cue
+    return None
 
 
 def weigh(name: Named, place: Place, context: Context) -> float:
     """Nothing, if the place is only spoken of."""
-    (first, after, _, ending), (cues, words, _, _) = name, context
+    (first, after, _, ending), (cues, words, anchor, _, _) = name, context
     cue, home = cues.get(after), place.district != ABROAD
     if cue == "in" or cue == "of":
         ending, after, cue = Ending.IN if cue == "in" else Ending.OF, after + 1, cues.get(after + 1)
-    inside = ending is Ending.IN or cues.get(first - 1) == "at" or cues.get(first - 2) == "at"
+    inside = ending is Ending.IN or cues.get(first - 1) in _AT or cues.get(first - 2) in _AT
     if cue == "elsewhere" or (cues.get(name.end + 2) == "road" and words[name.end] == "-"):
         return 0
     if cue == "from":  # a march sets out from a square, but people come from a district
@@ -48,6 +78,8 @@ def weigh(name: Named, place: Place, context: Context) -> float:
         # A gathering is often at the scene of its cause too, but not in another country. News is told in the capital.
         near = home and (scene != "aside" or place.district != "Dhaka")
         return IN_PASSING if near or (scene == "cause" and place.kind != "country") else 0
+    if inside and cue == "cause" and anchor < first and "।" in words.of(slice(max(anchor, first - _LINE), first)):
+        return IN_PASSING  # a slogan that follows the call: গাজায় হামলা বন্ধ করো
     if inside:
         weight = _IN + _IF_AFTER_THE_REASON * (cues.get(first - 1) == "against")
     elif not (weight := _by_what_follows(after, context)):
@@ -59,7 +91,7 @@ def weigh(name: Named, place: Place, context: Context) -> float:
 
 def _by_what_follows(after: int, context: Context) -> float:
     """In পাবনা জেলায় and পাবনার লোকজ উৎসবে, a later word has the ending that means "in"."""
-    cues, words, anchor, _ = context
+    cues, words, anchor, _, _ = context
     cue = cues.get(after)
     if cue in _SPOTS or cue == "member":
         return _IN if cue != "member" and words[after].endswith(_LOCATIVES) else NEARLY_IN
@@ -71,7 +103,7 @@ def _by_what_follows(after: int, context: Context) -> float:
 
 def _scene(after: int, ending: Ending, context: Context) -> str | None:
     """What else the next words say happened there: what is protested, a death, or the telling of the news."""
-    cues, words, anchor, end = context
+    cues, words, anchor, _, end = context
     following = list(map(cues.get, range(after, after + _CLAUSE)))
     if "against" in following:
         told = following[: following.index("against")]

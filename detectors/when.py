@@ -15,7 +15,7 @@ _DAY = re.compile(
     r"""
     (?=[GYNnMBVoWDKH])(?P<direction>G)?
     (?: (?P<iso_year>Y)[-/.](?P<iso_month>N)[-/.](?P<iso>N)                                   # 2026-05-30
-      | (?<![PN/.])(?<!N:)(?P<first>N)(?:(?P<mark>[-/.])(?=N(?P=mark)[NY])|/)(?P<second>N)          # 30/5, 30.05.26
+      | (?<![PN/])(?<!N[.:])(?P<first>N)(?:(?P<mark>[-/.])(?=N(?P=mark)[NY])|/)(?P<second>N)    # 30/5, 30.05.26
         (?:[-/.](?P<last>[NY]))?(?![cm])(?P<numeric>)
       | (?!n,)(?P<number>[Nn])s?(?:[-,r]{1,2}[Nn]s?){0,6}-?
         (?: (?P<month>[MB])(?:[,-]?(?P<year>Y))?(?P<named>) | (?P<other_calendar>X) | (?P<of_month>T) )  # ২০ ও ২১ মে
@@ -40,6 +40,10 @@ _ASIDE = re.compile("[^,]{0,6}A")  # the day of a death or a press release
 _FROM = re.compile("[sPNnfhc:.]*r")
 _OTHER_TIME = re.compile("[MBXVG]|[Nn]dL")
 _TENSE: dict[Status, int] = {"announced": 1, "cancelled": 1, "ongoing": -1, "past": -1}
+_HEADING = re.compile("T[:-]?| [:-]")  # as in a notice's "Date:"
+_REST_OF_LINE = re.compile("[^ ।]*।")
+_INSTEAD_OF_A_DAY = re.compile("[MBTWDKY]s? ?I[:-]?$")
+_FAR_DAYS = 45
 _BENGALI_ERA = 593
 _HOLIDAY_WITHIN = range(-2, 22)
 _LEAST_SCORE = -1.0
@@ -48,7 +52,7 @@ _NAMED_PARTS = (("year", "its_year"), ("month", "month_first"), ("number", "then
 
 def find_day(words: TimeWords, today: dt.date | None, status: Status) -> Day | None:
     """Of several days, the one that is best told, closest to the event's word, and fits the tense."""
-    best, most = None, _LEAST_SCORE
+    best, most, earlier = None, _LEAST_SCORE, None
     for day, certainty, start, end in _phrases(words, today, status):
         before, after = words.before(start), words.after(end)
         score = certainty / 2 - words.remoteness(start) / 2
@@ -59,14 +63,20 @@ def find_day(words: TimeWords, today: dt.date | None, status: Status) -> Day | N
             score -= 2.5  # what is held "for" a day is often held on another
         if _ASIDE.match(after):
             score -= 1
-        if "I" in before:
+        replaces = earlier not in (None, day.date) and bool(_INSTEAD_OF_A_DAY.search(before))
+        # What is called off is followed by its new day: "Friday's rally is off. It will be on the 18th."
+        put_off = status == "cancelled" and earlier and today and today <= earlier < day.date
+        if "I" in before or (put_off and "A" not in before + after):
             score += 2
         if _FROM.match(after):
             score += 0.5  # "from"
-        if today and (day.date - today).days * _TENSE[status] < 0:
+        # A notice has no verb to tell its tense by, but gives its day a line.
+        has_line = _HEADING.fullmatch(before) or (not before and _REST_OF_LINE.match(words.codes, end))
+        if today and (day.date - today).days * _TENSE[status] < 0 and not (has_line and day.date > today):
             score -= 0.5 if status == "cancelled" else 1.5
         if score > most:
-            best, most = day._replace(at=start), score
+            best, most = day._replace(at=start, replaces=replaces), score
+        earlier = day.date
     return best
 
 
@@ -92,12 +102,20 @@ def _phrases(words: TimeWords, today: dt.date | None, status: Status) -> list[tu
         if match.lastgroup not in _CERTAINTY or not (day := _resolve(match, words, today, status)):
             continue
         certainty, (start, end) = _CERTAINTY[match.lastgroup], match.span()
+        if "B" in match[0]:
+            certainty -= 0.1  # temples go by an almanac that is a day or two off the state's calendar
+        elif match["first"] and not match["last"] and today and abs((day.date - today).days) > _FAR_DAYS:
+            certainty *= bool(_HEADING.fullmatch(words.before(start)))  # 12/5 is as likely a house
         if phrases and _SAME_PHRASE.fullmatch(words.codes, phrases[-1][3], start):
             earlier, its_certainty, its_start, its_end = phrases[-1]
-            gap = abs((day.date - earlier.date).days)
+            touching, gap = " " not in words.codes[its_end:start], abs((day.date - earlier.date).days)
+            # Two days in a row are one gathering's, but today is often only the day on which it is told.
+            agree = gap == 0 or (gap == 1 and status != "cancelled" and today not in (day.date, earlier.date))
             if match["weekday"] and its_certainty < certainty and today:  # কাল শুক্রবার needs no tense
-                day = Day(nearest_weekday(earlier.date if earlier.fixed else today, day.date), None, True)
-            if gap <= 1 or " " not in words.codes[its_end:start] or match["running"] is not None:
+                nearest = nearest_weekday(earlier.date if earlier.fixed else today, day.date)
+                if touching or abs(nearest - today) == abs(earlier.date - today):
+                    day, agree = Day(nearest, None, True), True
+            if touching or agree or match["running"] is not None:
                 phrases[-1] = (
                     day if certainty > its_certainty else earlier,
                     max(certainty, its_certainty),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from detectors.naming import Named, settle, with_lists_as_one, without_roads
-from detectors.roles import IN_PASSING, NEARLY_IN, Context, weigh
+from detectors.roles import IN_PASSING, NEARLY_IN, Context, by_headings, weigh
 from lexicons.districts import ABROAD
 from lexicons.passages import Passages
 from lexicons.phrasebook import Mentions
@@ -31,7 +31,9 @@ def find_places(
     """Each passage's district, and the narrowest place named in it. A meaning that is a string is a kind of cue."""
     firsts, ends, senses = mentions.firsts.tolist(), mentions.ends.tolist(), mentions.senses
     spans, words = pairwise(mentions.bounds.tolist()), text.spellings
-    for (start, stop), as_written, anchor, end in zip(spans, written, anchors, text.bounds[1:].tolist(), strict=True):
+    for (start, stop), as_written, anchor, span in zip(
+        spans, written, anchors, pairwise(text.bounds.tolist()), strict=True
+    ):
         if stop - start > _MOST_MENTIONS:
             middle = bisect(firsts, anchor, start, stop)
             start, stop = max(start, middle - _MOST_MENTIONS), min(stop, middle + _MOST_MENTIONS)
@@ -47,17 +49,17 @@ def find_places(
         elif not cues and len(names) == 1 and (sure := names[0].name.sure) and sure.kind != "country":
             yield _answer(sure)  # the commonest case, with nothing to weigh
         else:
-            yield _choose(names, Context(cues, words, anchor, end), as_written)
+            yield _choose(names, Context(cues, words, anchor, *span), as_written)
 
 
 def _choose(names: list[Named], context: Context, text: str) -> Found:
-    cues, words, anchor, _ = context
+    cues, words, anchor, _, _ = context
     if len(names) > 1:
         settled = with_lists_as_one(settle(without_roads(names, cues, words), cues, text), words)
     else:
         settled = list(settle(names, cues, text))
     found = []
-    for name, place in settled:
+    for name, place in by_headings(settled, context):
         if weight := weigh(name, place, context):
             gap = name.first - anchor
             cost = min(gap, _FARTHEST) * _COST_AFTER if gap > 0 else min(-gap, _FARTHEST) * _COST_BEFORE

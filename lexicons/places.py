@@ -14,7 +14,7 @@ SEVERAL = "several"
 KINDS = ("country", "district", "area", "venue")  # from wide to narrow
 CUES = (
     *("unit", "site", "member", "in", "of", "at", "from", "not-there", "elsewhere", "home", "emigrant", "road"),
-    *("cause", "against", "victim", "aside"),
+    *("cause", "against", "victim", "aside", "venue", "guest"),
 )
 NEEDS_CONTEXT, NEEDS_ENDING, GIVES_WAY = MARKS = "?~*"
 _LONGEST_ABBREVIATION = 3

@@ -22,6 +22,7 @@ from lexicons.tokens import Tokens
 # On sounds: plural and case endings, after a stem of at least three.
 _STEM = re.compile(r"(.{3,5}?)(?:der|gul|ra|ti)?(?:er|te|ke|e|r|i)?$|(.{5})")
 _SHORTEST_TERM = 3
+_ONE_DAY_WITHIN = 3  # tokens, as in "আজ, রোজ শুক্রবার"
 
 
 class Concept(NamedTuple):
@@ -33,10 +34,14 @@ class Concept(NamedTuple):
     family: str
 
 
+_A_DAY = Concept(-1, "", "", "")
+
+
 class Topic(NamedTuple):
     terms: list[int]  # hashes, in the order of the post, each once
     concepts: list[Concept]
     wording: int  # the same for copies that differ only in marks, emoji, links or script
+    two_days: bool  # whether it names a day, and some words later another
 
 
 class TopicReader:
@@ -53,7 +58,8 @@ class TopicReader:
         # A name that gives way, such as সাত কলেজ, tells more than its district.
         places = [(spelling, place) for spelling, place in read_places({}) if place.mark != GIVES_WAY]
         entries += [(spelling, None) for spelling, place in places if place.name in districts()]
-        entries += [(spelling, None) for spelling, word in read_time_words({}) if word.code in "DKWMBPGTcpjbZh"]
+        times = dict.fromkeys("DKWMBT/", _A_DAY) | dict.fromkeys("PGcpjbZh")
+        entries += [(spelling, times[word.code]) for spelling, word in read_time_words({}) if word.code in times]
         self._book = Phrasebook(entries)
         self._stop_words = frozenset(Tokens(stop_words({})).sounds.strings)
 
@@ -64,12 +70,15 @@ class TopicReader:
         told[ranges(firsts, ends - firsts)] = False
         telling = (told & (tokens.sounds.lengths >= _SHORTEST_TERM)).tolist()
         for (start, end), (first, stop) in zip(pairwise(tokens.bounds.tolist()), pairwise(edges.tolist()), strict=True):
-            concepts = [sense.meaning for sense in senses[first:stop] if sense.meaning]
+            concepts = [sense.meaning for sense in senses[first:stop] if sense.meaning and sense.meaning != _A_DAY]
+            days = [firsts[at] for at in range(first, stop) if senses[at].meaning == _A_DAY]
+            two_days = any(later - day > _ONE_DAY_WITHIN for day, later in pairwise(days))
             stems = [
                 _stem_term(s) for s in compress(sounds[start:end], telling[start:end]) if s not in self._stop_words
             ]
             wording = term_of(" ".join(filter(str.isalnum, sounds[start:end])))
-            yield Topic(list(dict.fromkeys([term_of(c.title) for c in concepts] + stems)), concepts, wording)
+            terms = list(dict.fromkeys([term_of(c.title) for c in concepts] + stems))
+            yield Topic(terms, concepts, wording, two_days)
 
 
 def term_of(name: str) -> int:

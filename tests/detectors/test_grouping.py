@@ -208,3 +208,10 @@ def test_each_event_alert_is_counted_once_whatever_other_keys_hold(alerts):
     assert {event.id: event.post_count for event in changes.events} == {id_: members.count(id_) for id_ in members}
     alone = events_of(*(it for it in alerts if it.district == "Gazipur"))
     assert alone == [event for event in changes.events if event.district == "Gazipur"]
+
+
+def test_a_cancellation_that_names_a_second_day_moves_its_event_and_one_for_another_day_does_not():
+    off = {"status": "cancelled", "date": dt.date(2026, 3, 17)}
+    [event] = events_of(alert(1), alert(2, f"{CALL} স্থগিত। সেটি হবে ১৭ মার্চ", **off))
+    assert (event.status, event.date) == ("cancelled", off["date"])
+    assert len(events_of(alert(1), alert(2, CALL.replace("কাল", "১৭ মার্চ") + " স্থগিত", **off))) == 2

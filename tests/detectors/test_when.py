@@ -45,6 +45,15 @@ DAYS = st.dates(dt.date(2001, 1, 1), dt.date(2098, 1, 1))
         ("বাদ জুমা বিক্ষোভ", "announced", "03-13"),
         ("১৫ মার্চের মধ্যে টাকা দিন, পিকনিক ২৭ মার্চ", "announced", "03-27"),
         ("১২ মার্চের সমাবেশ পিছিয়ে ১৯ মার্চ", "cancelled", "03-19"),
+        ("১২ মার্চের সমাবেশ স্থগিত। ১৯ মার্চ হবে", "cancelled", "03-19"),
+        ("১২ মার্চের উৎসব বাতিল। ১৯ মার্চ থেকে টাকা ফেরত", "cancelled", "03-12"),
+        ("michil 12/03/2026 e hocche na. 18/03/2026 hobe", "cancelled", "03-18"),
+        ("মাহফিল ১ চৈত্র (১৬ মার্চ)", "announced", "03-16"),
+        ("Milad\nBasa 12/5\nShonibar", "announced", "03-14"),
+        ("মানববন্ধন\nদাবি: নিরাপদ সড়ক\nস্থান: থানা মোড়\nতারিখ: ১১/০৩/২০২৬", "past", "03-11"),
+        ("শুক্রবার শহরে বিক্ষোভ", "past", "03-13"),
+        ("শুক্রবার শহরে বিক্ষোভ হয়", "past", "03-06"),
+        ("কাল রোজ মঙ্গলবার মিছিল হবে", "announced", "03-10"),
     ],
 )
 def test_the_first_day_is_worked_out(read_facts, text, status, date):
@@ -71,6 +80,11 @@ def test_a_day_that_is_not_told_is_not_guessed(read_facts, text):
         ("at 7:30 pm", "19:30"),
         ("বাদ জুমা", "14:00"),
         ("magriber namajer por", "18:30"),
+        ("Time: 10am - 6pm", "10:00"),
+        ("somoy: 3.30pm", "15:30"),
+        ("somoy: 4ta\nsthan: math", "16:00"),
+        ("michil hobe. 4 tay asben", "16:00"),
+        ("সকাল ১০টার পরিবর্তে সকাল ১১টায়", "11:00"),
         ("৪টা বাস ভাড়া করেছি", None),
         ("কাল বিকেলে", None),
     ],
@@ -100,6 +114,11 @@ def test_without_a_credible_time_only_a_full_date_is_read(read_facts, posted):
         ("গতকাল মিছিল", "announced", "past"),
         ("আগামীকালের মিছিল স্থগিত", "cancelled", "cancelled"),
         ("কাল মিছিল হলো", "past", "past"),
+        ("শনির আখড়ায় অবরোধ", "past", "past"),
+        ("সোমবার শহরে বিক্ষোভ", "past", "past"),
+        ("মেলা ১২ মার্চের বদলে ১৯ মার্চ হবে", "announced", "cancelled"),
+        ("আজ থেকেই এগিয়ে আসুন, ১৯ মার্চ সমাবেশ", "announced", "announced"),
+        ("মিছিলের বদলে ১৯ মার্চ সমাবেশ হবে", "announced", "announced"),
     ],
 )
 def test_the_status_is_corrected_only_where_the_date_rules_it_out(read_facts, text, guess, status):
@@ -126,7 +145,8 @@ def test_a_date_in_any_usual_form_reads_back(read_facts, today, days, status, da
 
 @given(DAYS, st.integers(0, 6), st.sampled_from([("announced", 1), ("past", -1)]))
 def test_a_weekday_is_within_a_week_on_the_side_of_the_tense(read_facts, today, weekday, tense):
-    date = read_facts(f"{WEEKDAYS.split()[weekday]} মেলা", tense[0], dt.datetime.combine(today, dt.time(9))).date
+    text = f"{WEEKDAYS.split()[weekday]} মেলা {'হবে' if tense[1] > 0 else 'হয়েছে'}"
+    date = read_facts(text, tense[0], dt.datetime.combine(today, dt.time(9))).date
     assert date.weekday() == weekday
     assert 0 <= (date - today).days * tense[1] < 7
 
@@ -163,3 +183,16 @@ def test_a_length_of_time_is_no_time_of_day(read_facts):
 
 def test_the_word_for_not_is_no_ninth_day(read_facts):
     assert read_facts("কনসার্ট আগের দিন নয়, পয়লা বৈশাখে হবে").date.isoformat() == "2026-04-14"
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("আজ ঠিক হয়েছে আগামীকাল মিছিল হবে", 10),
+        ("gotokal hamla hoyeche, shonibar মিছিল hobe", 14),
+        ("কাল অধিবাস, পরশু মিছিল", 10),
+    ],
+)
+def test_days_with_words_between_are_apart_unless_they_are_one_gatherings(read_facts, text, day):
+    facts = read_facts(text, anchor="মিছিল")
+    assert (facts.date, facts.status) == (dt.date(2026, 3, day), "announced")

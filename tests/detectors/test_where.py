@@ -127,3 +127,18 @@ def test_any_words_give_a_real_district_or_none_and_no_place_without_one(read_fa
     facts = read_facts(" ".join(words))
     assert facts.district in (*districts(), "abroad", None)
     assert facts.district or not facts.place
+
+
+@pytest.mark.parametrize(
+    ("text", "district"),
+    [
+        ("মাহফিল\nআলোচক: মাওলানা সাহেব, ঢাকা\nস্থানঃ হাইস্কুল মাঠ, জামালপুর", "Jamalpur"),
+        ("মাহফিল\nস্থান: পূর্বপাড়া মাঠ\nপ্রধান বক্তা: মুফতি সাহেব (ঢাকা)", None),
+        ("প্রধান বক্তা অসুস্থ, তাই পাবনার মাহফিল স্থগিত", "Pabna"),
+        ("সমাবেশ\nস্থান: কেন্দ্রীয় শহীদ মিনার\nসিলেটে সবাই আসুন", "Sylhet"),
+        ("বায়তুল মোকাররমের সামনে মিছিল। গাজায় হামলা বন্ধ করো", "Dhaka"),
+        ("মেলা ফেনীর বদলে নোয়াখালী শহরে", "Noakhali"),
+    ],
+)
+def test_a_notice_is_placed_by_its_venue_and_not_by_its_guests_or_slogans(read_facts, text, district):
+    assert read_facts(text).district == district
