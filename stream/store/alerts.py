@@ -28,8 +28,8 @@ def add_alerts(db: Connection, alerts: Sequence[Alert], arrived: float) -> list[
         else (key, arrived, _encode(alert), None, None)
         for key, alert in by_key.items()
     ]
-    cancellations = [(key,) for key, alert in by_key.items() if alert.status == "cancelled"]
-    for_rows(db, "INSERT OR IGNORE INTO cancellations {}", cancellations)  # to be known after they expire
+    news = [(key, alert.status) for key, alert in by_key.items() if alert.status not in (None, "announced")]
+    for_rows(db, "INSERT OR IGNORE INTO news {}", news)  # to be known after they expire
     last, changes = one(db, "SELECT coalesce(max(n), 0) FROM alerts"), db.total_changes
     for_rows(db, "INSERT OR IGNORE INTO alerts (key, arrived, record, words, queue) {}", rows)
     if db.total_changes - changes == len(rows):

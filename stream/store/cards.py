@@ -90,8 +90,10 @@ def told_of(db: Connection, card_id: str) -> Told:
     query = f"SELECT record FROM events WHERE id IN {marks(family)} ORDER BY id != ?"
     own, *merged = map(decode_event, column(db, query, *family, card_id))
     status = "cancelled" if any(event.status == "cancelled" for event in merged) else own.status
-    query = f"SELECT key FROM memberships JOIN cancellations USING (key) WHERE home IN {marks(family)}"
-    return Told(status, own.date, sorted({key.rpartition(":")[2] for key in column(db, query, *family)}))
+    query = f"SELECT key, status FROM memberships JOIN news USING (key) WHERE home IN {marks(family)}"
+    news = {key.rpartition(":")[2]: told for key, told in db.execute(query, family)}
+    cancellations = sorted(digest for digest, told in news.items() if told == "cancelled")
+    return Told(status, own.date, cancellations, reports=len(news) - len(cancellations))
 
 
 def _save(db: Connection, card: Card, lead: str | None) -> int:

@@ -61,9 +61,10 @@ def _standing(decision: Decision, now: Told | None) -> dict[str, object]:
     if now and (then := decision.told):
         called_off = not {*now.cancellations} <= {*then.cancellations}
         # An invitation is no news: people go on sharing it after its gathering has begun or been called off.
-        if now.status not in (None, "announced") and (now.status != then.status or called_off):
+        begun = facts.get("status") == "announced" and now.status != "cancelled" and now.reports > then.reports
+        if now.status not in (None, "announced") and (now.status != then.status or called_off or begun):
             facts.pop("status", None)
-        if called_off and now.date != then.date:  # it was postponed
+        if called_off and now.date not in (then.date, facts.get("date")):  # it was postponed
             facts.pop("date", None)
             facts.pop("time", None)
     return facts

@@ -86,11 +86,15 @@ Action = Acknowledge | Dismiss | Silence | Correct | Merge | Split | Review | Re
 
 
 class Told(msgspec.Struct):
-    """What a card's posts say, whatever analysts have made of it. `cancellations` are digests of texts."""
+    """What a card's posts say, whatever analysts have made of it.
+
+    `cancellations` are digests of texts, and `reports` counts the texts by which it is ongoing or past.
+    """
 
     status: Status | None
     date: dt.date | None
     cancellations: list[str]
+    reports: int
 
 
 class Decision(msgspec.Struct, kw_only=True):

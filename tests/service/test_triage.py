@@ -116,6 +116,26 @@ def test_a_corrected_cancellation_stays_corrected_for_its_copies_but_not_for_a_n
     assert api.event_of("p1")["status"] == "cancelled"
 
 
+def test_an_event_wrongly_past_and_corrected_is_past_again_by_a_new_report_but_not_by_a_copy(api):
+    report = f"আজ সকালে {SAME_PROTEST} অনুষ্ঠিত হয়েছে"
+    api.send(post(report, "first"))
+    api.triage("correct", event=api.event_of("first")["id"], status="announced")
+    api.send(post(report, "a copy"))
+    assert api.event_of("a copy")["status"] == "announced"
+    api.send(post(f"আজ {SAME_PROTEST} করেছেন তারা", "new"))
+    assert api.event_of("first")["status"] == "past"
+
+
+def test_a_card_that_learns_its_district_is_found_by_it_and_asks_for_attention(api):
+    api.send(post(PROTEST.replace("শাহবাগে ", ""), "nowhere"))
+    card = api.event_of("nowhere")
+    api.triage("acknowledge", event=card["id"])
+    assert (card["district"], api.events(district="Dhaka")) == (None, [])
+    api.send(post(PROTEST, "placed"))
+    for found in (api.events(district="Dhaka"), api.events(q="dhaka")):
+        assert [(it["id"], it["state"], it["place"]) for it in found] == [(card["id"], "changed", "Shahbag")]
+
+
 def test_a_cancellation_that_is_merged_in_after_a_status_correction_counts(api, ids):
     api.triage("correct", event=ids["s"], status="ongoing")
     api.send(post(CALLED_OFF, "off"))

@@ -18,7 +18,7 @@ CREATE TABLE revisions (event TEXT NOT NULL, at REAL NOT NULL, record BLOB NOT N
 CREATE INDEX revisions_by_event ON revisions (event);
 CREATE TABLE memberships (key TEXT PRIMARY KEY, event TEXT, moved TEXT, home TEXT AS (coalesce(moved, event)));
 CREATE INDEX memberships_by_home ON memberships (home);
-CREATE TABLE cancellations (key TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE news (key TEXT PRIMARY KEY, status TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE grouping_state (key TEXT NOT NULL, id TEXT PRIMARY KEY, data BLOB NOT NULL, version INTEGER NOT NULL);
 
 -- What analysts decided. Ids sort by time.
