@@ -60,7 +60,8 @@ class Trainer:
         registry, name, posts = self.registry, self.registry.next_name(), material.posts
         # A model that has learned a withdrawn correction is neither gone on from, nor a standard to reach.
         rival = self._without_withdrawn(in_force := registry.in_force(), material)
-        parent = rival if self.start == "default" else self.start and self._without_withdrawn(self.start, material)
+        start = self.start and self.start.removesuffix("/default")
+        parent = rival if start == "default" else start and self._without_withdrawn(start, material)
         if rival != in_force:
             self.say(f"A correction that {in_force} learned has been withdrawn, so {rival} takes its place.")
         parents, rival_model = self._models_of(parent), ModelFile.load(registry.path(rival))

@@ -73,6 +73,7 @@ def test_a_withdrawn_correction_is_unlearned_and_a_rollback_is_not_undone(tmp_pa
     version = trainer.train(Material(corrections=[]))
     assert version.parent == "v1/base"
     assert Detector(version.name, home=tmp_path).detect(CALL)[0].label != "protesting"
+    assert Trainer(trainer.registry, "v1/default", promotes=False).train(Material(corrections=[])).parent == "v1/base"
     trainer.registry.roll_back()
     assert trainer.has_tried(Material(corrections=[]))
 
