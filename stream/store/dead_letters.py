@@ -1,12 +1,11 @@
 """What could not be read, kept so that it can be listed and sent again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import msgspec
 
 from stream.kafka.records import DeadLetter
-from stream.store.corrections import SCRUB_DUE
-from stream.store.database import Connection, column, for_rows, set_note
+from stream.store.database import Connection, column, for_rows
 
 decode_dead_letter = msgspec.json.Decoder(DeadLetter).decode
 
@@ -20,8 +19,3 @@ def dead_letters(db: Connection, limit: int = -1, offset: int = 0) -> list[DeadL
     """The latest first."""
     records = column(db, "SELECT record FROM dead_letters ORDER BY rowid DESC LIMIT ? OFFSET ?", limit, offset)
     return list(map(decode_dead_letter, records))
-
-
-def delete_dead_letters(db: Connection, keys: Iterable[str]) -> None:
-    if for_rows(db, "DELETE FROM dead_letters WHERE key IN ({}) RETURNING 1", [(key,) for key in keys]):
-        set_note(db, SCRUB_DUE, True)
