@@ -145,7 +145,8 @@ class Pipeline:
             return
         tokens, events = reading.close.tokens, [alerts[index] for index in reading.looked_at[found].tolist()]
         weights, classes = reading.judgement.weigh(found, labels[found]), reading.close.matches.word_classes
-        evidence, anchors = pick_evidence(tokens, found, weights, listed=classes == labels[tokens.owners])
+        listed = classes == labels[tokens.owners]
+        evidence, anchors = pick_evidence(tokens, found, weights, listed, self.lexicons.events.stop_words)
         statuses = [STATUSES[status] for status in reading.judgement.statuses[found].tolist()]
         facts = self._facts.read(
             tokens, found.tolist(), [alert.created_at for alert in events], statuses, anchors.tolist()

@@ -7,6 +7,7 @@ import numpy as np
 
 from lexicons.arrays import Indices
 from lexicons.files import OwnLexicons, read_rows, spellings
+from lexicons.lookup import HashTable
 from lexicons.matching import LONGEST_PHRASE, PhraseMatcher, PhraseMatches, WordMatcher, look_alikes, stop_words
 from lexicons.tokens import Tokens
 from lexicons.variants import VariantMatcher
@@ -40,7 +41,9 @@ class EventLexicon:
         # The last class, none, is the one that `MISSING` picks.
         self._word_classes = np.array([*words.values(), 0])
         self._phrase_classes = np.array(list(phrases.values()))
-        self._ignored = [*stop_words(own), *look_alikes(own)]
+        stops = Tokens(stop_words(own))
+        self.stop_words = HashTable(stops.identities, stops.owners)
+        self._ignored = [*stops.texts, *look_alikes(own)]
         self._words = WordMatcher(self._word_list, self._ignored)
         self._phrases = PhraseMatcher(self._phrase_list)
 

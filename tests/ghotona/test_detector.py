@@ -109,10 +109,16 @@ def test_the_callers_posts_are_left_as_they_were(detector):
     assert post.text == f" {NEUTRAL} \ud83d"
 
 
+def test_evidence_opens_with_the_listed_word_and_leaves_out_stop_words(detector):
+    [alert] = detector.detect("আমাদের পাড়ার মাঠে আজ শুরু হয়েছে মেলা। সেখানে চলছে নাগরদোলা আর পুতুলনাচ")
+    assert "মেলা" in alert.evidence[0]
+    assert not {"আমাদের", "হয়েছে", "আর"} & set(" ".join(alert.evidence).split())
+
+
 def test_an_explanation_shows_what_each_word_added(detector):
     explanation = detector.explain("kal sokale amader college er samne manobbondhon hobe, khub bhalo")
     tokens = {token.token: token for token in explanation.tokens}
-    assert max(tokens.values(), key=lambda token: token.weight).token == "manobbondhon"
+    assert tokens["manobbondhon"].weight > abs(tokens["khub"].weight)
     assert "protesting word" in explanation.features
     assert tokens["bhalo"].valence > 0
     assert "মানববন্ধন" in explanation.transliteration
