@@ -120,7 +120,7 @@ def parse_json(data: bytes | bytearray) -> Any:
         pass
     try:
         # Python's parser also takes what Python writes (NaN, half an emoji), and says where a fault is.
-        return json.loads(data, strict=False)
+        return json.loads(data.decode("utf-8-sig"), strict=False)
     except UnicodeDecodeError:
         raise bad_bytes() from None
     except RecursionError:
