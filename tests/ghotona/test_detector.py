@@ -110,7 +110,7 @@ def test_the_callers_posts_are_left_as_they_were(detector):
 
 
 def test_evidence_opens_with_the_listed_word_and_leaves_out_stop_words(detector):
-    [alert] = detector.detect("আমাদের পাড়ার মাঠে আজ শুরু হয়েছে মেলা। সেখানে চলছে নাগরদোলা আর পুতুলনাচ")
+    [alert] = detector.detect("আমাদের পাড়ার মাঠে আজ শুরু হয়েছে মেলা। সেখানে চলছে গান আর খাওয়া")
     assert "মেলা" in alert.evidence[0]
     assert not {"আমাদের", "হয়েছে", "আর"} & set(" ".join(alert.evidence).split())
 
