@@ -23,7 +23,7 @@ from trainer.fitting.network import Schedule, fit_network, new_network
 from trainer.fitting.romanise import Romaniser
 from trainer.fitting.screen import fit_screen, new_screen, rescaled
 
-TEACHERS = 4
+TEACHERS = 6
 _TEACHER_TEMPERATURE = 1.3
 _PRESUMED_NEUTRAL, _UNLABELLED, _SPLICED, _PADDED, _FOR_THE_SCREEN = 40_000, 70_000, 60_000, 4_000, 230_000
 # The written posts are the only ones in the style that users bring.
