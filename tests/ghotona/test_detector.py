@@ -125,7 +125,7 @@ def test_an_explanation_shows_what_each_word_added(detector):
 
 
 def test_a_word_in_the_users_lexicon_raises_an_alert(detector, tmp_path):
-    text = "কাল বিকালে স্কুল মাঠে ঝুমঝুমকি হবে, সবাই আসবেন"
+    text = "কাল বিকালে স্কুল মাঠে ঝুমঝুমকি হবে"
     (tmp_path / "events.tsv").write_text("religious\tঝুমঝুমকি\n", encoding="utf-8")
     assert detector.detect(text)[0].label == "neutral"
     [alert] = Detector(lexicons=tmp_path).detect(text)
