@@ -145,7 +145,7 @@ def test_a_cancellation_that_is_merged_in_after_a_status_correction_counts(api, 
 
 def test_a_postponement_after_a_date_correction_counts(api, ids):
     api.triage("correct", event=ids["p1"], date="2026-03-12", time="17:00")
-    api.send(post(f"{SAME_PROTEST} পিছিয়ে ১৫ মার্চ করা হয়েছে", "moved"))
+    api.send(post(f"{SAME_PROTEST} স্থগিত, নতুন তারিখ ১৫ মার্চ", "moved"))
     assert (api.event_of("p1")["date"], api.event_of("p1")["time"]) == ("2026-03-15", None)
 
 
